@@ -1,0 +1,1 @@
+"""The properties of polymers, their units, and bounds on them."""

@@ -1,0 +1,1 @@
+"""Where polymers and values come from: tables, public data sets and literature feeds."""
