@@ -1,0 +1,1 @@
+"""Repeat units: identity, copolymers, monomers, substructures and generation."""
