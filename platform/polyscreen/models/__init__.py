@@ -1,0 +1,1 @@
+"""Running a trained encoder and predictor. Needs neither RDKit nor a database."""

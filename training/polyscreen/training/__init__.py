@@ -1,0 +1,1 @@
+"""Everything that fits a model, and evaluation."""
