@@ -1,0 +1,1 @@
+"""Papers, from the literature services and from exported files."""
