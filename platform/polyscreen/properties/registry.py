@@ -34,7 +34,10 @@ class Property:
 def _category(
     category: str, *rows: tuple[str, str, str, Scale, float, float, Method]
 ) -> dict[str, Property]:
-    return {row[0]: Property(*row[:3], category, *row[3:]) for row in rows}
+    return {
+        key: Property(key, label, unit, category, scale, float(low), float(high), method)
+        for key, label, unit, scale, low, high, method in rows
+    }
 
 
 _LOG_FREQUENCIES = {
@@ -115,12 +118,13 @@ PROPERTIES: dict[str, Property] = {
 # fmt: on
 
 # A key becomes a column, beside these and beside itself with each of these endings.
-_TAKEN_KEYS = frozenset(
-    "id polymer_id model_id psmiles smiles name names input error line distance probability "
-    "collection collections source external_id fingerprint elements groups known hypothetical "
-    "copolymer synthetic_accessibility property value unit method fraction rank "
-    "tableoid xmin xmax cmin cmax ctid".split()
-)
+_TAKEN_KEYS = {
+    "id", "polymer_id", "model_id", "external_id", "psmiles", "smiles", "name", "names", "input",
+    "error", "line", "distance", "probability", "collection", "collections", "source", "rank",
+    "fingerprint", "elements", "groups", "known", "hypothetical", "copolymer", "fraction",
+    "synthetic_accessibility", "property", "value", "unit", "method",
+    "tableoid", "xmin", "xmax", "cmin", "cmax", "ctid",
+}  # fmt: skip
 _TAKEN_ENDINGS = ("_low", "_high", "_in_domain", "_measured")
 _LONGEST_KEY = 50
 
