@@ -1,0 +1,60 @@
+"""A name reduced to keys, by the table in `rules.py`."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from polyscreen.errors import InvalidInput
+from polyscreen.names.rules import NOT_A_CODE, STAGES
+
+MAX_NAME_LENGTH = 1000
+
+
+class Name(NamedTuple):
+    """Names with the same `key` and `form` are one polymer."""
+
+    text: str
+    tidy: str  # readable, without markup and form: the parent's name
+    spelling: str  # without case and punctuation, and spelled by sound
+    roots: str  # with one spelling for each synonymous root
+    key: str
+    form: str  # "L", "cis", "isotactic", "high-density"...; empty for the parent
+    is_code: bool  # an abbreviation or a trade name
+
+
+def as_stored(text: str) -> str:
+    """The text with single spaces, which is how names are kept and compared exactly."""
+    return " ".join(text.split())
+
+
+@lru_cache(maxsize=1 << 16)
+def read_name(text: str) -> Name:
+    if len(text) > MAX_NAME_LENGTH:
+        raise InvalidInput(f"a name has at most {MAX_NAME_LENGTH} characters, not {len(text)}")
+    if "\0" in text:
+        raise InvalidInput("a name cannot hold a NUL character")
+    forms: list[str] = []
+    tidy = _rewrite("tidy", unicodedata.normalize("NFKC", text), forms)
+    is_code = not re.search(NOT_A_CODE, tidy)
+    if is_code:
+        spelling = roots = key = _rewrite("code", tidy, forms).upper()
+    else:
+        spelling = _rewrite("spelling", tidy.lower(), forms)
+        roots = _rewrite("roots", spelling, forms)
+        key = _rewrite("endings", roots, forms)
+    return Name(as_stored(text), tidy, spelling, roots, key, " ".join(forms), is_code)
+
+
+def _rewrite(stage: str, text: str, forms: list[str]) -> str:
+    for pattern, replacement, form in _compiled(stage):
+        if pattern.search(text):
+            text = pattern.sub(replacement, text)
+            if form:
+                forms.append(form)
+    return text
+
+
+@cache
+def _compiled(stage: str) -> list[tuple[re.Pattern[str], str, str]]:
+    return [(re.compile(rule.pattern), rule.replacement, rule.form) for rule in STAGES[stage]]

@@ -1,0 +1,224 @@
+"""The rewriting rules that reduce a name to its key. Model-written, from nomenclature.
+
+Python and PostgreSQL both run this table (`reading.py`, and `name_key()` in SQL), so a pattern
+keeps to the syntax that they share, and lists longer alternatives first. A rule belongs here
+only if it can never join two different polymers; likely matches are the scorer's business.
+Trade names and abbreviations belong in the catalogue.
+"""
+
+import re
+from typing import NamedTuple
+
+
+class Rule(NamedTuple):
+    pattern: str
+    replacement: str = ""
+    form: str = ""  # recorded when the pattern matches: the name is this form of what remains
+
+
+_GREEK = {"α": "alpha", "β": "beta", "ß": "beta", "γ": "gamma", "δ": "delta", "ω": "omega"}
+_GRADES = {
+    "lld": "linear-low-density",
+    "ld": "low-density",
+    "md": "medium-density",
+    "hd": "high-density",
+    "uhmw": "ultra-high-molecular-weight",
+}
+_SHAPES = (
+    "(?:nano|micro)?(?:fib(?:re|er)|particle|sphere|bead|plastic)|film|pellet|granule|powder"
+    "|sheet|foam|membrane|resin|brushe|brush|chain"
+)
+_QUALITIES = (
+    "neat|pure|virgin|pristine|commercial|amorphous|semi-?crystalline|monodispersed?|expanded"
+    "|electrospun|linear|(?:high|low)[ -]mol(?:ecular|ar)[ -](?:weight|mass)"
+)
+
+# Typography, words that say nothing of the chemistry, and forms. What is left can still be read.
+TIDY = (
+    Rule(r"</?[a-zA-Z:]+>|[\u00ad\u200b-\u200d\u2060\ufeff®©*]|(?<=[a-z])TM\b|&reg;"),
+    Rule(r"\\(?:text[a-z]*|math[a-z]+|emph|it|rm)\b ?|[_^](?=\{)|[$\\]"),
+    Rule(r"[\u2010-\u2015\u2212]|&(?:ndash|minus|#x201[0-3]|#820[89]|#8211);|--+", "-"),
+    Rule(r"[′’‘`\u0301]|&(?:prime|apos|#39|#x2032);", "'"),
+    *(Rule(letter, f" {name} ") for letter, name in _GREEK.items()),
+    Rule(r"[εϵɛ∊]|varepsilon", " epsilon "),
+    Rule(r"&(alpha|beta|gamma|delta|epsilon|omega);", r" \1 "),
+    Rule(r"[\[{]", "("),
+    Rule(r"[\]}]", ")"),
+    Rule(r"(?:\s|_|&nbsp;)+", " "),
+    Rule(r"^[ ,.;:\"]+|[ ,.;:\"]+$"),
+    Rule(r"(?<=[a-z)])(?<![Pp]oly) \([Pp][A-Z0-9][A-Za-z0-9]{0,9}\)$"),
+    Rule(r"(?i)^pe-?(lld|ld|md|hd|uhmw)$", r"\1PE"),
+    *(
+        Rule(rf"(?i)^(?:{code}-?(?=pe$)|(?:{code}|{form.replace('-', '[ -]?')})[ -]+)", "", form)
+        for code, form in _GRADES.items()
+    ),
+    Rule(r"^(?:it?-?)(?=P[A-Z1-4]{1,3}$|[Pp]oly[^a])", "", "isotactic"),
+    Rule(r"^(?:st-|s-?(?=P(?:P|S|B|MMA)$))(?=[Pp])", "", "syndiotactic"),
+    Rule(r"^(?:at-|a-?(?=P(?:P|S|MMA)$))(?=[Pp])", "", "atactic"),
+    *(
+        Rule(rf"(?i),? ?\b{form}\b[ -]*", " ", form)
+        for form in ("isotactic", "syndiotactic", "atactic", "regioregular", "regiorandom")
+    ),
+    Rule(r"(?i)(?<!\d-)\b(?:d ?[,/-]? ?l|l ?, ?d|racemic|rac)\b[ -]*|\(r,? ?s\)-?", " ", "DL"),
+    Rule(r"(?i)(?<!\d-)\bl(?:[ -]?\([+-]\))?[ -]+(?=[a-z(])|\(l\)-?", " ", "L"),
+    Rule(r"(?i)(?<!\d-)\bd(?:[ -]?\([+-]\))?[ -]+(?=[a-z(])|\(d\)-?", " ", "D"),
+    Rule(r"\(R\)-|(?<=\()R-(?=[3b])", " ", "R"),
+    Rule(r"\(S\)-", " ", "S"),
+    Rule(r"(?i),? ?\b(?:(?:high|all)[ -])?cis\b[ -]*", " ", "cis"),
+    Rule(r"(?i),? ?\b(?:(?:high|all)[ -])?trans\b[ -]*", " ", "trans"),
+    Rule(r" ?\( *\)|^ +|[ -]+$|(?<=[( -]) +| +(?=[)-])"),
+    Rule(rf"(?i)^(?:(?:{_QUALITIES}),? )+"),
+    Rule(rf"(?i)(?<=[a-z0-9)])(?: (?:{_SHAPES})s?)+$"),
+    Rule(r"(?i)^homo-?(?=poly)"),
+    Rule(r"(?i)^((?:poly|p[a-z]{1,4} ).*?) ?homopolymers?$", r"\1"),
+    Rule(r"(?i)^(.+?),? homopolymers?$", r"poly(\1)"),
+    Rule(r"(?i)(glycol\)?|^p(?:eg|pg|tmg))[ -]?(?:\d+,?\d?[05]0|\d+ ?k(?:da)?)$", r"\1"),
+    Rule(r"(?i)^(?:pa|poly[ (-]?amide?\)?|nylon)[ (-]*(?=\d|mxd)", "nylon "),
+    Rule(r"^(?:[Pp]oly[ (-]*|[Pp] ?\()((?:[a-z0-9]?[A-Z][a-z]?\d?){2,7})\)?s?$", r"P\1"),
+    Rule(r"^PAn$", "PANI"),  # as PAN, it would be polyacrylonitrile
+)
+
+# What is neither a chemical name nor a phrase is a code: an abbreviation or a trade name.
+NOT_A_CODE = (
+    r"(?i)poly|nylon|[a-z]{4} | [a-z]{4}"
+    r"|(?=[a-z]{9})[a-z]*[aeiouy][b-df-hj-np-tv-xz]+[aeiouy]+[b-df-hj-np-tv-xz]+[aeiouy]"
+)
+CODE = (Rule(r"(?<=[A-Z]{2})s$"), Rule(r"(?<=\d)[ .-](?=\d)", ","), Rule(r"[ ().-]"))
+
+# On the name in lower case: links and locants, and then one run of letters.
+SEPARATE = (
+    Rule(r"poly(?!mer)", " poly "),
+    Rule(r"\bnylon (\d)[ ./-]?(\d\d?)\b(?<! 1[0-8])(?![,/]\d)", r"nylon \1,\2"),
+    Rule(r"\bnylon (1[0-8])[ ./-]?(1[0-8]|[4-9])\b", r"nylon \1,\2"),
+    Rule(r"(?<=[a-z)]) ?- ?(?:co|ran|stat|r) ?- ?(?: poly )?", "+co+"),
+    Rule(r"(?<=[a-z)]) ?- ?(?:block|b) ?- ?(?: poly )?", "+block+"),
+    Rule(r"(?<=[a-z)]) ?- ?(?:graft|g) ?- ?(?: poly )?", "+graft+"),
+    Rule(r"(?<=[a-z0-9)]) ?- ?alt ?- ?", "+alt+"),
+    Rule(r"^([a-z]+(?: [a-z]+)?)[/-]([a-z ]+) copolymers?$", r"poly \1+co+\2"),
+    Rule(r"\b(?:p\b|para\b|para(?=meth|phen|xyl|chlor|brom|hydr|vinyl|diox|amino))", " 4 "),
+    Rule(r"\b(?:m\b|meta\b|meta(?=meth|phen|xyl|chlor|brom|hydr|vinyl|tolu|amino))", " 3 "),
+    Rule(r"\b(?:o\b|ortho\b|ortho(?=meth|phen|xyl|chlor|brom|hydr|vinyl|tolu|ani|amino))", " 2 "),
+    Rule(r"\b(?:tertiary|t)\b(?=[ .-]*(?:but|amyl|pent|oct))", "tert"),
+    Rule(r"\bs\b(?=[ .-]*but)", "sec"),
+    Rule(r"\bi\b(?=[ .-]*(?:but|prop))", "iso"),
+    Rule(r"\ba\b(?=-methyl ?styr)", "alpha"),
+    Rule(r"\be\b(?=[ -]capro)|\bn\b'*(?:, ?n\b'*)?(?=[ ()-]+[a-z0-9])", " "),
+    Rule(r"\)[ -]?s\b", "s"),
+    # These name one polymer in the singular, and a family in the plural.
+    Rule(
+        r"^ poly [ (]*(carbonate|acetal|thiophene|fluorene|benzimidazole"
+        r"|(?:ether)?[ -]?sul(?:f|ph)one|(?:ether|amide)[ -]?imide)s\)?$",
+        r"poly \1 family",
+    ),
+    Rule(r"(?<=[a-z]{2}[deln])s\b|(?<=[a-z]{2}er)s\b|(?<=[a-z]am)s\b|(?<=urea)s\b"),
+    Rule(r"\b([a-z])\b", r"<\1>"),  # bisphenol S is no misspelling of bisphenol A
+    Rule(r"(?<=[0-9'])[ (),.:;-]+(?=\d)", ","),
+    Rule(r"(?<=\D),|,(?=\D)|[ ().:;-]"),
+)
+
+# Spellings that sound alike.
+SOUNDS = (
+    Rule(r"(?<=eth)elene|(?<=prop)elene", "ylene"),
+    Rule("y", "i"),
+    Rule("ph", "f"),
+    Rule("th", "t"),
+    Rule(r"fl(?:uo|ou|u)r", "flor"),
+    Rule(r"(?<=[aeiou])([lrn])\1(?=[aeiou])", r"\1"),
+    Rule("chl", "cl"),
+)
+
+
+def by_sound(text: str) -> str:
+    """Respell a word, or a pattern, as the names that it has to match will be spelled."""
+    for rule in SOUNDS:
+        text = re.sub(rule.pattern, rule.replacement, text)
+    return text
+
+
+_ION = "sodium|potassium|lithium|ammonium|calcium|zinc"
+_DIOL = "ethylene|propylene|trimethylene|tetramethylene"
+_DIACID = "terephthalate|isophthalate|succinate|adipate|sebacate|glutarate|naphthalate"
+_AMINO_ACIDS = {
+    "ala": "alanine",
+    "arg": "arginine",
+    "asp": "asparticacid",
+    "glu": "glutamicacid",
+    "gly": "glycine",
+    "his": "histidine",
+    "leu": "leucine",
+    "lys": "lysine",
+}
+
+# Synonymous roots, word order, and the locants that go without saying.
+_ROOTS = (
+    (r"^([0-9,]+)poly", r"poly\1"),
+    (r"^([a-z]+yl)poly(siloxane|silane)$", r"poly\1\2"),
+    (r"^bisphenol(<[a-z]>|[a-z]{1,2})poly", r"polybisphenol\1"),
+    (r"bpa(?=carbonate)", "bisphenol<a>"),
+    (r"^na(?=poly)", "sodium"),
+    (rf"^({_ION})(?:saltof)?poly", r"poly\1"),
+    (rf"^poly(.+(?:acid|ate))({_ION})(?:salt)?$", r"poly\2\1"),
+    (rf"^poly([a-z0-9,]+?)({_ION})(sulfonate)$", r"poly\2\1\3"),
+    (rf"^(poly(?:{_ION}).+)icacid$", r"\1ate"),
+    (r"^poly((?:meth)?acryl)icacid(.+yl)ester$", r"poly\2\1ate"),
+    (r"(?<!m)ethenyl(?!ene|idene)", "vinyl"),
+    (r"(?<!m)ethene", "ethylene"),
+    (r"(?<=poly)(?:1propene|prop1ene)|propene", "propylene"),
+    (r"(?<=poly)2methyl1?propylene|isobutene", "isobutylene"),
+    (r"(?<!m)ethanoate", "acetate"),
+    (r"lauryl(?!lactam)", "dodecyl"),
+    ("stearyl", "octadecyl"),
+    (r"(?<!a)cetyl", "hexadecyl"),
+    (r"(?<=poly)styrol$", "styrene"),
+    (r"ethylenimine|(?<=poly)aziridine", "ethyleneimine"),
+    (r"(?<=poly)tetrahydrofurane?", "tetramethyleneoxide"),
+    (r"(?<=poly)formaldehyde", "methyleneoxide"),
+    (r"1,4butylene", "tetramethylene"),
+    (r"1,3propylene", "trimethylene"),
+    (r"1,2propylene(?=glycol|oxide|carbonate)", "propylene"),
+    (rf"polyoxy(methylene|{_DIOL})(?:glycol)?(?!oxy|imino|carbonyl|[0-9])", r"poly\1oxide"),
+    (rf"({_DIOL})(?:etherglycol|glycol|ether$)", r"\1oxide"),
+    (r"phenyleneether$", "phenyleneoxide"),
+    (r"^polyoxy(2,6dimethyl1,4phenylene)$", r"poly\1oxide"),
+    (r"(?:2,6)?naphthalene(?:2,6)?dicarboxylate|2,6naphthalate", "naphthalate"),
+    (r"(?:2,5)?furan(?:2,5)?dicarboxylate|2,5furanoate", "furanoate"),
+    (rf"(?<=poly)ethyleneoxide(?={_DIACID})", "ethylene"),
+    (rf"tetramethylene(?={_DIACID})", "butylene"),
+    (r"(?:1,4)?cyclohex(?:ylene|ane|yl)(?:1,4)?dimethylene", "cyclohexylenedimethylene"),
+    (r"lactide(?:acid)?|lacticacid|lactic(?=\+|$)|(?<=poly)lactate", "lacticacid"),
+    (r"glycolide", "glycolicacid"),
+    (r"(?:3|beta)hydroxy(?=butyr|valer|alkano)", "hydroxy"),
+    (r"(hydroxy(?:butyr|valer))icacid", r"\1ate"),
+    (r"(?:epsilon|6)(?=caprolact|caproamide)", ""),
+    (r"vinylidenedi(?=fluoride|chloride)", "vinylidene"),
+    (r"2?pyrrolid(?:in2?)?one", "pyrrolidone"),
+    (r"1(?=vinyl(?:pyrrolidone|imidazole))|9(?=vinylcarbazole)", ""),
+    (r"(?<![0-9,])2(?=hydroxyethyl|ethylhexyl|di(?:m?ethyl|isopropyl)aminoethyl|cyanoacrylate)", ""),
+    (r"^poly2([a-z]+yl)2?oxazoline", r"poly\1oxazoline"),
+    (r"3,4(?=ethylenedioxy)|(?<=thiophene)2,5diyl$|(?<=fluorene)2,7diyl$", ""),
+    (r"(but|pent|hex|oct|dec)(?:1ene|ene1$)", r"1\1ene"),
+    (r"(?<=poly)1(?=(?:pent|hex|hept|oct|dec|dodec)ene$)", ""),
+    (r"buta1,3diene", "butadiene"),
+    (r"(?<=poly)1,[34](?=butadiene$)|(?<=poly)1,4(?=(?:iso|chloro)prene$)", ""),
+    (r"(?<=butadiene)1,4$|(?<=isoprene)1,4$", ""),
+    (r"1,([234])(?=phenylene|xylylene)", r"\1"),
+    (r"(?<![0-9,])4(?=styrenesulfon|phenylene(?:sulfide|vinylene|ethynylene))", ""),
+    (r"(?<=poly)4(?=(?:xylylene|phenylene|dioxanone)$)", ""),
+    (r"(?<=poly)vinyl([a-z0-9]+yl)(ether|ketone|sulfide)$", r"\1vinyl\2"),
+    (r"(phenyl|vinyl|hydro)(?:gen)?methyl(?=sil)", r"methyl\1"),
+    (r"methylhydrogen(?=sil)", "methylhydro"),
+    (r"(?<=poly)aryl(?=ether)", "arylene"),
+    *((f"^poly{code}$", f"poly{name}") for code, name in _AMINO_ACIDS.items()),
+)
+ROOTS = tuple(Rule(by_sound(pattern), by_sound(synonym)) for pattern, synonym in _ROOTS)
+
+# The final e of a root comes and goes: ethyleneglycol, Ethylenglycol.
+ENDINGS = (Rule(r"[<>']"), Rule(r"(en|an|in|on|ol|id(?!en)|at|nitril)e+", r"\1"))
+
+STAGES = {
+    "tidy": TIDY,
+    "code": CODE,
+    "spelling": SEPARATE + SOUNDS,
+    "roots": ROOTS,
+    "endings": ENDINGS,
+}
