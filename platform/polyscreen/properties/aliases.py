@@ -44,4 +44,13 @@ _NAMES = {
     "permeability_he": "p he, helium permeability",
     "permeability_ch4": "p ch4, methane permeability",
 }
+LOG_FREQUENCIES = {
+    "0": "1 Hz", "1": "10 Hz", "1_78": "60 Hz", "2": "100 Hz", "3": "1 kHz", "4": "10 kHz",
+    "5": "100 kHz", "6": "1 MHz", "7": "10 MHz", "8": "100 MHz", "9": "1 GHz", "10": "10 GHz",
+    "15": "1 PHz",
+}  # fmt: skip
+_NAMES |= {
+    f"dielectric_constant_{power}": f"dielectric constant {hertz}, dk {hertz}, dk at {hertz}"
+    for power, hertz in LOG_FREQUENCIES.items()
+}
 ALIASES = {fold(name): key for key, names in _NAMES.items() for name in names.split(", ")}

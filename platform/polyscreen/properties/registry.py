@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Literal
 
 from polyscreen.errors import InvalidInput
-from polyscreen.properties.aliases import ALIASES, fold
+from polyscreen.properties.aliases import ALIASES, LOG_FREQUENCIES, fold
 
 Scale = Literal["linear", "log10"]
 Method = Literal["experiment", "dft", "md"]
@@ -40,11 +40,6 @@ def _category(
     }
 
 
-_LOG_FREQUENCIES = {
-    "0": "1 Hz", "1": "10 Hz", "1_78": "60 Hz", "2": "100 Hz", "3": "1 kHz", "4": "10 kHz",
-    "5": "100 kHz", "6": "1 MHz", "7": "10 MHz", "8": "100 MHz", "9": "1 GHz", "10": "10 GHz",
-    "15": "1 PHz",
-}  # fmt: skip
 _GASES = ("O2", "CO2", "N2", "H2", "He", "CH4")
 _SIMULATED_GASES = ("O2", "CO2", "N2", "CH4")
 
@@ -97,7 +92,7 @@ PROPERTIES: dict[str, Property] = {
         ("dielectric_constant_dft", "Dielectric constant (DFT)", "1", "linear", 1, 1e4, "dft"),
         ("dielectric_constant_md", "Dielectric constant (MD)", "1", "log10", 1, 1e4, "md"),
         *((f"dielectric_constant_{power}", f"Dielectric constant at {frequency}", "1", "linear",
-           1, 1e4, "experiment") for power, frequency in _LOG_FREQUENCIES.items()),
+           1, 1e4, "experiment") for power, frequency in LOG_FREQUENCIES.items()),
     ),
     **_category(
         "mechanical",

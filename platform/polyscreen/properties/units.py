@@ -43,7 +43,7 @@ _ANY_CASE = {
     word.replace(" ", "").lower(): word
     for word in (
         "Pa", "kPa", "MPa", "GPa", "eV", "meV", "J", "kJ", "MJ", "W", "N", "K", "cmHg", "mmHg",
-        "degC", "degF", "m K", "g K", "kg K",
+        "Hz", "kHz", "MHz", "GHz", "degC", "degF", "m K", "g K", "kg K",
     )
 }  # fmt: skip
 _MOLAR_VOLUME = "22413.97 cm**3/mol"  # of a gas at standard temperature and pressure
