@@ -1,55 +1,195 @@
-"""Reading a repeat unit's text into an RDKit molecule, or saying why it is none."""
+"""Reading a repeat unit's text, or saying why it is none."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import replace
 
 from rdkit import Chem, rdBase
 
+from polyscreen.chemistry.unit import END, LADDER_ENDS, Unit, find_ends
 from polyscreen.errors import InvalidPolymer
 
 MAX_CHARACTERS = 5000
 MAX_ATOMS = 500
+MAX_RINGS = 100
 
-# Ends are dummy atoms told apart by isotope. That also makes RDKit keep a stereocentre whose
-# two arms differ only in the end they lead to.
-HEAD, TAIL = 1, 2
+BOND_ORDERS = {Chem.BondType.SINGLE: 1, Chem.BondType.DOUBLE: 2, Chem.BondType.TRIPLE: 3}
 
 _STAR = re.compile(r"\[\d*\*(?::\d+)?\]|\*")
+_LADDER_END = re.compile(r"\[[edtg]\]")
 _MAP_NUMBER = re.compile(r":\d+\]")
-_END = Chem.MolFromSmarts("[#0]")
+_NOT_SMILES = re.compile(r"[^A-Za-z0-9*\[\]()=#%@+\-./\\:<>]")
+_BRACKET = re.compile(r"\[[^\[\]]*\]")
+_PLACEHOLDER = re.compile(r"(?<=[^\[])(?:R\d*|X|Ph|Me|Et|Bu|Ar)(?![^\[]*\])")
+_OTHER_STEREO = re.compile(r"@(?:SP|TB|OH|AL)")
+_UP = {Chem.BondDir.ENDUPRIGHT: True, Chem.BondDir.ENDDOWNRIGHT: False}
 
 
-@dataclass(frozen=True)
-class Unit:
-    """A repeat unit, with the atom indices of its ends and the molecules that travel with it."""
+def quoted(text: str) -> str:
+    """A user's text as it is shown in a message."""
+    shown = text if len(text) <= 80 else text[:77] + "..."
+    return f"'{shown}'" if shown.isprintable() else repr(shown)
 
-    mol: Chem.Mol
-    head: int
-    tail: int
-    companions: Counter[str]
+
+def has_ends(text: str) -> bool:
+    return "*" in text or _LADDER_END.search(text) is not None
+
+
+def read_molecule(smiles: str, shown: str | None = None) -> Chem.Mol:
+    """A SMILES string within the limits, as a molecule. Messages quote `shown`."""
+    name = quoted(shown or smiles)
+    if not smiles:
+        raise InvalidPolymer("the structure is empty")
+    if len(smiles) > MAX_CHARACTERS:
+        raise InvalidPolymer(f"{name} is longer than the limit of {MAX_CHARACTERS:,} characters")
+    if stray := _NOT_SMILES.search(smiles):
+        what = "a space" if stray[0].isspace() else f"the character {stray[0]!r}"
+        raise InvalidPolymer(f"{name} has {what} in it, which SMILES does not allow")
+    if "@" in smiles and _OTHER_STEREO.search(smiles):
+        raise InvalidPolymer(f"{name}: only tetrahedral and double-bond stereochemistry is read")
+    with rdBase.BlockLogs():
+        # Shorter texts cannot reach a limit, and are spared the second parse.
+        if len(smiles) > 2 * MAX_RINGS:
+            _check_size(Chem.MolFromSmiles(smiles, sanitize=False), name)
+        mol = Chem.MolFromSmiles(smiles)
+        if mol is None:
+            raise InvalidPolymer(f"{name} {_fault(smiles)}")
+    return mol
 
 
 def read_unit(psmiles: str) -> Unit:
-    first, *rest = _STAR.split(_MAP_NUMBER.sub("]", psmiles.strip()))
-    if len(rest) != 2:
-        raise InvalidPolymer(f"{psmiles!r} has {len(rest)} ends; a repeat unit has two, written [*]")
-    with rdBase.BlockLogs():
-        mol = Chem.MolFromSmiles(f"{first}[{HEAD}*]{rest[0]}[{TAIL}*]{rest[1]}")
-    if mol is None:
-        raise InvalidPolymer(f"{psmiles!r} is not valid SMILES")
-    companions: Counter[str] = Counter()
+    """A two-ended or ladder repeat unit, as it is written."""
+    psmiles = psmiles.strip()
+    numbered = _number_ends(psmiles)
+    mol = whole = read_molecule(numbered, psmiles)
+    companions: tuple[str, ...] = ()
     if "." in psmiles:
         parts = Chem.GetMolFrags(mol, asMols=True)
-        chains = [part for part in parts if part.HasSubstructMatch(_END)]
-        if len(chains) > 1:
-            raise InvalidPolymer(f"the ends of {psmiles!r} are on different molecules")
-        mol = chains[0]
-        companions.update(Chem.MolToSmiles(part) for part in parts if part is not mol)
-    (head,), (tail,) = mol.GetSubstructMatches(_END)
-    a, b = mol.GetAtomWithIdx(head), mol.GetAtomWithIdx(tail)
-    if a.GetDegree() != 1 or b.GetDegree() != 1 or mol.GetNumAtoms() == 2:
-        raise InvalidPolymer(f"each end of {psmiles!r} must be bonded to one atom")
-    if a.GetBonds()[0].GetBondType() != b.GetBonds()[0].GetBondType():
-        raise InvalidPolymer(f"the ends of {psmiles!r} have different bond orders")
-    return Unit(mol, head, tail, companions)
+        mol, *others = (part for part in parts if part.HasSubstructMatch(END))
+        if others:
+            raise InvalidPolymer(f"the ends of {quoted(psmiles)} are on different molecules")
+        companions = tuple(sorted(Chem.MolToSmiles(part) for part in parts if part is not mol))
+    has_marks = "/" in psmiles or "\\" in psmiles
+    unit = Unit(mol, *find_ends(mol), has_marks or "@" in psmiles, companions)
+    order = _check_ends(unit, psmiles)
+    if has_marks and order == 2 and not unit.is_ladder:
+        return replace(unit, joint=_joint_geometry(unit, numbered, mol is not whole))
+    return unit
+
+
+def _number_ends(psmiles: str) -> str:
+    if len(psmiles) > MAX_CHARACTERS or not psmiles:
+        read_molecule(psmiles)
+    text = _MAP_NUMBER.sub("]", psmiles) if ":" in psmiles else psmiles
+    if "#0" in text:
+        raise InvalidPolymer(f"{quoted(psmiles)} has an atom of no element; ends are written [*]")
+    pieces = _STAR.split(text)
+    if letters := _LADDER_END.findall(text):
+        if sorted(letters) != sorted(LADDER_ENDS) or len(pieces) > 1:
+            raise InvalidPolymer(
+                f"{quoted(psmiles)}: a ladder polymer has each of [e], [d], [t] and [g] once, "
+                "and no [*]"
+            )
+        return _LADDER_END.sub(lambda end: LADDER_ENDS[end[0]], text)
+    if len(pieces) == 3:
+        return "{}[1*]{}[2*]{}".format(*pieces)
+    raise InvalidPolymer(f"{quoted(psmiles)} {_wrong_end_count(psmiles, len(pieces) - 1)}")
+
+
+def _wrong_end_count(psmiles: str, ends: int) -> str:
+    if ends == 0:
+        return _no_ends(psmiles)
+    if ends == 1:
+        return "has only one end; a repeat unit has two, each written [*]"
+    count = {3: "three", 4: "four"}.get(ends, str(ends))
+    if "." in psmiles:
+        return (
+            f"has {count} ends; a repeat unit has two, on one molecule. "
+            "A copolymer is written [*]CC[*]{0.3}+[*]CC([*])C{0.7}"
+        )
+    return (
+        f"has {count} ends; a linear repeat unit has two, and branched or cross-linked ones are "
+        "not read. A ladder polymer's ends are written [e], [d], [t] and [g]"
+    )
+
+
+def _no_ends(text: str) -> str:
+    from polyscreen.chemistry.monomers import polymerize  # which reads with this module
+
+    try:
+        read_molecule(text)
+    except InvalidPolymer:
+        return "is not a repeat unit: that is SMILES with two ends written [*], such as [*]CC[*]"
+    try:
+        unit = polymerize(text)[0].psmiles
+    except InvalidPolymer:
+        return "has no ends; a repeat unit has two, and ends are written [*]"
+    return f"is a monomer, with no [*] ends; its repeat unit is probably {unit}"
+
+
+def _check_size(raw: Chem.Mol | None, name: str) -> None:
+    if raw is None:
+        return
+    if (atoms := raw.GetNumHeavyAtoms()) > MAX_ATOMS:
+        raise InvalidPolymer(f"{name} has {atoms} heavy atoms; the limit is {MAX_ATOMS}")
+    if (rings := raw.GetNumBonds() - raw.GetNumAtoms() + len(Chem.GetMolFrags(raw))) > MAX_RINGS:
+        raise InvalidPolymer(f"{name} has {rings} rings; the limit is {MAX_RINGS}")
+
+
+def _fault(smiles: str) -> str:
+    raw = Chem.MolFromSmiles(smiles, sanitize=False)
+    if raw is not None:
+        for problem in Chem.DetectChemistryProblems(raw):
+            if problem.GetType() == "AtomValenceException":
+                symbol = raw.GetAtomWithIdx(problem.GetAtomIdx()).GetSymbol()
+                return f"has too many bonds on an atom of {symbol} (its valence is exceeded)"
+        return "has aromatic (lower-case) atoms that form no aromatic ring; is an [nH] missing?"
+    unknown = [a for a in _BRACKET.findall(smiles) if not Chem.MolFromSmiles(a, sanitize=False)]
+    if placeholders := unknown or _PLACEHOLDER.findall(smiles):
+        return f"has the placeholder {placeholders[0][:20]}; write out the atoms that it stands for"
+    if smiles.count("(") != smiles.count(")") or smiles.count("[") != smiles.count("]"):
+        return "has a bracket that is not closed"
+    digits = re.findall(r"%\d\d|\d", _BRACKET.sub("", smiles))
+    if unclosed := [digit for digit in set(digits) if digits.count(digit) % 2]:
+        return f"never closes ring {min(unclosed)}"
+    return "is not valid SMILES"
+
+
+def _check_ends(unit: Unit, psmiles: str) -> int | None:
+    """Returns the order of the bond between units."""
+    if not unit.size:
+        raise InvalidPolymer(f"{quoted(psmiles)} has no atoms between its ends")
+    orders = []
+    for end in unit.heads + unit.tails:
+        bonds = unit.mol.GetAtomWithIdx(end).GetBonds()
+        if len(bonds) != 1:
+            raise InvalidPolymer(
+                f"{quoted(psmiles)} has an end with {len(bonds)} neighbours; an end has one"
+            )
+        orders.append(BOND_ORDERS.get(bonds[0].GetBondType()))
+    if None in orders or orders[: len(unit.heads)] != orders[len(unit.heads) :]:
+        raise InvalidPolymer(
+            f"the ends of {quoted(psmiles)} cannot join: their bonds must have the same order "
+            "(single, double or triple)"
+        )
+    return orders[0]
+
+
+def _joint_geometry(unit: Unit, numbered: str, split: bool) -> tuple[int, int, bool] | None:
+    """What the marks in `*=C/CC/C=*` say once units are written in a row. RDKit drops them."""
+    raw = Chem.RemoveHs(Chem.MolFromSmiles(numbered, sanitize=False), sanitize=False)
+    if split:
+        parts = Chem.GetMolFrags(raw, asMols=True, sanitizeFrags=False)
+        raw = next(part for part in parts if part.HasSubstructMatch(END))
+    sides = []
+    for end in (*unit.tails, *unit.heads):
+        atom = unit.anchor(end)
+        marked = [b for b in raw.GetAtomWithIdx(atom).GetBonds() if b.GetBondDir() in _UP]
+        if not marked:
+            return None
+        up = _UP[marked[0].GetBondDir()] == (marked[0].GetBeginAtomIdx() == atom)
+        sides.append((marked[0].GetOtherAtomIdx(atom), up))
+    (x, x_up), (y, y_up) = sides
+    # Marks that double bonds inside the unit need anyway say nothing about the joint.
+    if all(any(b.GetStereo() for b in unit.mol.GetAtomWithIdx(atom).GetBonds()) for atom in (x, y)):
+        return None
+    return x, y, x_up == y_up
