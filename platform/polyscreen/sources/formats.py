@@ -90,7 +90,7 @@ def _start(stream: IO[bytes]) -> bytes:
 
 
 def _read_text(stream: IO[bytes], json_lines: bool) -> Iterator[Row]:
-    text = io.TextIOWrapper(stream, _encoding(stream), errors="replace", newline="")
+    text = io.TextIOWrapper(stream, encoding_of(stream), errors="replace", newline="")
     start = _rewind(text).read(_BLOCK)
     if "\0" in start[:100]:
         raise InvalidInput("it is not text, xlsx or Parquet")
@@ -109,7 +109,7 @@ def _read_text(stream: IO[bytes], json_lines: bool) -> Iterator[Row]:
         yield Row(line, [cell_text(record.get(column)) for column in columns], error)
 
 
-def _encoding(stream: IO[bytes]) -> str:
+def encoding_of(stream: IO[bytes]) -> str:
     """Judged on the first part that is not ASCII, however far into the file that is."""
     from bs4.dammit import UnicodeDammit
 
