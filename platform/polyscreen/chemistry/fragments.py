@@ -13,6 +13,7 @@ from functools import lru_cache
 from rdkit import Chem
 
 from polyscreen.chemistry.fragments_cutting import cut_polymer
+from polyscreen.chemistry.fragments_enumeration import Enumerator
 from polyscreen.chemistry.fragments_pieces import Piece, Site
 from polyscreen.chemistry.fragments_sampling import Sampler
 from polyscreen.errors import InvalidInput
@@ -56,6 +57,7 @@ class FragmentLibrary:
         # Sorted, so that results depend on neither the input's order nor the process.
         self.counts = dict(sorted(counts.items()))
         self._sampler = lru_cache(maxsize=4)(self._make_sampler)
+        self._enumerator = lru_cache(maxsize=1)(self._make_enumerator)
 
     @classmethod
     def from_polymers(cls, psmiles: Iterable[str]) -> "FragmentLibrary":
@@ -85,6 +87,19 @@ class FragmentLibrary:
     ) -> Iterator[str]:
         """`count` random repeat units. Give each chunk of a job its own seed, such as "7/12"."""
         return self._sampler(limits).sample(count, seed)
+
+    def enumerate(self, start: int, stop: int, limits: Limits = _DEFAULT_LIMITS) -> Iterator[str]:
+        """A range of all the assemblies within `limits`, numbered from the smallest units up.
+
+        An index that only shifts another's window gives nothing, so a range gives fewer units than
+        its length. Ranges that follow on from each other give the same as one long range.
+        """
+        return self._enumerator(limits).enumerate(start, stop)
+
+    def _make_enumerator(self, limits: Limits) -> Enumerator:
+        # Sampling refuses impossible limits sooner than counting up to `max_atoms` would.
+        next(self.sample(1, limits=limits))
+        return Enumerator(self._within(limits), limits.min_atoms, limits.max_atoms)
 
     def _make_sampler(self, limits: Limits) -> Sampler:
         return Sampler(self._within(limits), limits.min_atoms, limits.max_atoms)

@@ -13,12 +13,14 @@ from polyscreen.chemistry.fragments_pieces import ALKYL_END, END, METHYLENE_END,
 _UNITS = 4
 _FRACTION = re.compile(r"\{[^}]*}\+?")
 _EXIT = re.compile(r"[=#]?\[\*:(\d+)]")
+# Peroxides, nitrate esters and azides: one such polymer would spread them over thousands.
+_UNSTABLE = Chem.MolFromSmarts("[$([OX2]-!@[O,N]),$(N=[N+]=[N-])]")
 
 _Cuts = dict[tuple[int, int], tuple[str, str]]
 
 
 def cut_polymer(psmiles: str) -> set[Piece]:
-    """The pieces of a polymer, without stereo marks. Ladders and unreadable text give none."""
+    """The pieces of a polymer, less stereo and isotopes. Ladders and unreadable text give none."""
     pieces: set[Piece] = set()
     for comonomer in filter(None, _FRACTION.split(psmiles)):
         with rdBase.BlockLogs():
@@ -56,6 +58,7 @@ def _cut_unit(unit: Chem.Mol) -> Iterator[Piece]:
         chain.AddBond(left, right, head.GetBonds()[0].GetBondType())
     for atom in chain.GetAtoms():
         atom.SetAtomMapNum(0)
+        atom.SetIsotope(0)
     Chem.SanitizeMol(chain)
 
     path = Chem.GetShortestPath(chain, head.GetIdx(), tail.GetIdx() + (_UNITS - 1) * size)
@@ -81,10 +84,10 @@ def _cut_unit(unit: Chem.Mol) -> Iterator[Piece]:
     fragments = Chem.GetMolFrags(broken, asMols=True, fragsMolAtomMapping=members)
     for fragment, atoms in zip(fragments, members, strict=True):
         # A charged piece would leave its counter-ion behind.
-        if min(atoms) // size == 1 and Chem.GetFormalCharge(fragment) == 0:
-            stars = _ends(fragment)
-            if all(star.GetDegree() == 1 and star.GetIsotope() in sites for star in stars):
-                yield from _orient(fragment, {s.GetIdx(): sites[s.GetIsotope()] for s in stars})
+        usable = Chem.GetFormalCharge(fragment) == 0 and not fragment.HasSubstructMatch(_UNSTABLE)
+        stars = _ends(fragment)
+        if usable and min(atoms) // size == 1 and all(s.GetIsotope() for s in stars):
+            yield from _orient(fragment, {s.GetIdx(): sites[s.GetIsotope()] for s in stars})
 
 
 def _end_label(chain: Chem.Mol, index: int, neighbour: int) -> str:

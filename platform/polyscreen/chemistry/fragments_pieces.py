@@ -1,7 +1,7 @@
 """Fragments as SMILES templates, and the rules for joining them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ _ROLES = {"1": "acyl", "6": "acyl", "12": "sulfonyl"} | dict.fromkeys(
     ("3", "5", "9", "10", "11"), "heteroatom"
 )
 _BENZENE_CARBON = "16"
+_BACKBONE_PIECE_AS_LINKER = 0.3
 _RING_NUMBER = re.compile(r"\[[^]]*]|\{\d+}|%(\d\d)|(\d)")
 
 
@@ -70,6 +71,16 @@ def compatible(first: Site, second: Site) -> bool:
         carbon_chain = METHYLENE_END in labels and labels <= {METHYLENE_END, ALKYL_END}
         return carbon_chain or first.mirrors(second)
     return labels in _BRICS_PAIRS and first.accepts(second.label) and second.accepts(first.label)
+
+
+def side_pieces(weights: Mapping[Piece, float]) -> dict[Piece, float]:
+    """What side groups are made of: their own pieces and, less often, those of backbones."""
+    side = {piece: weight for piece, weight in weights.items() if not piece.in_backbone}
+    for piece, weight in weights.items():
+        if piece.in_backbone and not piece.has_chain_ends:
+            linker = piece._replace(in_backbone=False)
+            side[linker] = side.get(linker, 0) + weight * _BACKBONE_PIECE_AS_LINKER
+    return side
 
 
 def write_unit(pieces: Sequence[Piece]) -> str:

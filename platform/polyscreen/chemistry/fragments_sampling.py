@@ -7,17 +7,19 @@ from itertools import accumulate
 from math import log
 from random import Random
 
-from polyscreen.chemistry.fragments_pieces import Piece, Site, compatible, write_unit
+from polyscreen.chemistry.fragments_pieces import Piece, Site, compatible, side_pieces, write_unit
 from polyscreen.errors import InvalidInput
 
-_MEDIAN_ATOMS = 27
+# The last pieces overshoot the target by a few atoms.
+_MEDIAN_ATOMS = 22
 _SIZE_SPREAD = 0.3
 # A join of the kind that both pieces came from is likelier, which keeps families recognizable.
 _FAMILIAR_JOIN = 8.0
 # Damping the counts gives rare pieces their turn.
 _DAMPING = 0.5
-_BACKBONE_PIECE_AS_LINKER = 0.3
 _END_GROUP_ATOMS = 4
+# There are few units of few pieces, so they would keep coming up. This share of them is kept.
+_KEPT_BY_PIECE_COUNT = {1: 0.01, 2: 0.03, 3: 0.2, 4: 0.6}
 _MAX_FAILURES = 20_000
 
 
@@ -38,13 +40,9 @@ class Sampler:
         self._min_atoms, self._max_atoms = min_atoms, max_atoms
         weights = {piece: count**_DAMPING for piece, count in counts.items()}
         backbone = {piece: weight for piece, weight in weights.items() if piece.in_backbone}
-        side = {piece: weight for piece, weight in weights.items() if not piece.in_backbone}
+        side = side_pieces(weights)
         end_groups = {piece: weight for piece, weight in side.items() if not piece.exits}
         linkers = {piece: weight for piece, weight in side.items() if piece.exits}
-        for piece, weight in backbone.items():
-            if not piece.has_chain_ends:
-                linker = piece._replace(in_backbone=False)
-                linkers[linker] = linkers.get(linker, 0) + weight * _BACKBONE_PIECE_AS_LINKER
 
         def closers(site: Site, start: Site) -> _Urn:
             closing = {p: w for p, w in backbone.items() if compatible(p.exits[0], start)}
@@ -89,7 +87,8 @@ class Sampler:
                     return None
                 atoms += added
                 open_sites -= 1
-        return pieces if self._min_atoms <= atoms <= self._max_atoms else None
+        kept = random.random() < _KEPT_BY_PIECE_COUNT.get(len(pieces), 1)
+        return pieces if kept and self._min_atoms <= atoms <= self._max_atoms else None
 
     def _grow_backbone(self, random: Random, target: float) -> list[Piece] | None:
         piece = self._starts.draw(random)
