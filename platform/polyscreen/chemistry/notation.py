@@ -171,6 +171,10 @@ def _check_ends(unit: Unit, psmiles: str) -> int | None:
             f"the ends of {quoted(psmiles)} cannot join: their bonds must have the same order "
             "(single, double or triple)"
         )
+    if unit.is_ladder and all(
+        unit.anchor(a) == unit.anchor(b) for a, b in (unit.heads, unit.tails)
+    ):
+        raise InvalidPolymer(f"both strands of {quoted(psmiles)} would join the same two atoms")
     return orders[0]
 
 

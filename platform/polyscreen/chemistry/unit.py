@@ -155,7 +155,13 @@ def in_context(units: Sequence[Unit]) -> tuple[Unit, list[int]]:
         cap = mol.AddAtom(Chem.Atom(6))
         for end in ends:
             mol.AddBond(end, cap, Chem.BondType.SINGLE)
-    Chem.SanitizeMol(mol)
+    Chem.SanitizeMol(mol, Chem.SANITIZE_ALL ^ Chem.SANITIZE_SETAROMATICITY)
+    # RDKit also counts electrons around groups of fused rings, and in an endless row of them the
+    # answer depends on where the row stops. Only larger rings, as in azulene, need that.
+    rings = (ring for ring in mol.GetRingInfo().AtomRings() if max(ring) < len(unit_of))
+    ring_by_ring = chain.is_ladder and all(len(ring) <= 6 for ring in rings)
+    Chem.SetAromaticity(mol, Chem.AROMATICITY_SIMPLE if ring_by_ring else Chem.AROMATICITY_DEFAULT)
+    Chem.SanitizeMol(mol, Chem.SANITIZE_ADJUSTHS)
     for bond in _stereo_bonds(mol) if chain.stereo else ():
         if 0 < mol.GetRingInfo().MinBondRingSize(bond.GetIdx()) < 8:
             bond.SetStereo(Chem.BondStereo.STEREONONE)
