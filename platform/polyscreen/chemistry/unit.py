@@ -161,7 +161,7 @@ def in_context(units: Sequence[Unit]) -> tuple[Unit, list[int]]:
     rings = (ring for ring in mol.GetRingInfo().AtomRings() if max(ring) < len(unit_of))
     ring_by_ring = chain.is_ladder and all(len(ring) <= 6 for ring in rings)
     Chem.SetAromaticity(mol, Chem.AROMATICITY_SIMPLE if ring_by_ring else Chem.AROMATICITY_DEFAULT)
-    Chem.SanitizeMol(mol, Chem.SANITIZE_ADJUSTHS)
+    Chem.SanitizeMol(mol, Chem.SANITIZE_ADJUSTHS | Chem.SANITIZE_SYMMRINGS)
     for bond in _stereo_bonds(mol) if chain.stereo else ():
         if 0 < mol.GetRingInfo().MinBondRingSize(bond.GetIdx()) < 8:
             bond.SetStereo(Chem.BondStereo.STEREONONE)
