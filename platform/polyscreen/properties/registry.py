@@ -114,10 +114,10 @@ PROPERTIES: dict[str, Property] = {
 
 # A key becomes a column, beside these and beside itself with each of these endings.
 _TAKEN_KEYS = {
-    "id", "polymer_id", "model_id", "external_id", "psmiles", "smiles", "name", "names", "input",
-    "error", "line", "distance", "probability", "collection", "collections", "source", "rank",
-    "fingerprint", "elements", "groups", "known", "hypothetical", "copolymer", "fraction",
-    "synthetic_accessibility", "property", "value", "unit", "method",
+    "id", "polymer_id", "external_id", "psmiles", "smiles", "name", "input", "error", "line",
+    "distance", "chance", "in_domain", "collection", "source", "fingerprint", "elements", "groups",
+    "backbone_groups", "sa_score", "heavy_atoms", "is_copolymer", "is_hypothetical", "added",
+    "screen", "fraction", "property", "value", "unit", "method",
     "tableoid", "xmin", "xmax", "cmin", "cmax", "ctid",
 }  # fmt: skip
 _TAKEN_ENDINGS = ("_low", "_high", "_in_domain", "_measured")
@@ -133,7 +133,7 @@ def new_property(
             f"{key!r} cannot be a property's key: start with a letter, and use at most "
             f"{_LONGEST_KEY} lower-case letters, digits and underscores."
         )
-    if key in _TAKEN_KEYS or key.endswith(_TAKEN_ENDINGS):
+    if key in _TAKEN_KEYS or key.endswith(_TAKEN_ENDINGS) or key.startswith("goal_"):
         raise InvalidInput(f"{key!r} is taken by a column of the results: choose another key.")
     if not (unit := unit.strip()) or len(unit) > _LONGEST_KEY or not unit.isprintable():
         raise InvalidInput(f"{key} needs a unit, such as S/cm, or 1 if it has none.")

@@ -1,8 +1,9 @@
 """The public data sets in datasets.toml: their terms, and how to fetch and read each."""
 
 import json
+import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from importlib.resources import files
@@ -33,6 +34,16 @@ class DataFile:
     values: dict[str, tuple[str, str]] = field(default_factory=dict)  # heading: key and unit
     long: bool = False  # then `values` goes by the words in the `property` column
     zero_is_missing: bool = False
+    placeholders: dict[str, str] = field(default_factory=dict)  # heading: its tell-tale `notes`
+    wrong_lines: Sequence[int] = ()
+
+    def is_value(self, heading: str, cells: dict[str, str]) -> bool:
+        text, pattern = cells[heading], self.placeholders.get(heading)
+        return not (
+            is_missing(text)
+            or (self.zero_is_missing and float(text) == 0)
+            or (pattern and re.search(pattern, cells["notes"], re.IGNORECASE))
+        )
 
 
 @dataclass(frozen=True)
@@ -109,6 +120,8 @@ def _cells(dataset: Dataset, folder: Path) -> Iterator[tuple[PolymerRow, str, st
         polymers = find_polymer_columns(table, file.joined_on or file.structure)
         for row in table.rows:
             polymer = polymers.read(row)
+            if row.line in file.wrong_lines:
+                polymer = polymer._replace(error="The structure is not that of the named polymer.")
             if file.joined_on:
                 polymer = by_first_cell[polymer.text]._replace(line=row.line)
             else:
@@ -117,9 +130,8 @@ def _cells(dataset: Dataset, folder: Path) -> Iterator[tuple[PolymerRow, str, st
             if file.long:
                 cells = {cells["property"]: cells["value"]}
             for heading, (key, unit) in file.values.items():
-                text = cells.get(heading, "") if file.long else cells[heading]
-                if not is_missing(text) and not (file.zero_is_missing and float(text) == 0):
-                    yield polymer, text, key, unit
+                if (heading in cells or not file.long) and file.is_value(heading, cells):
+                    yield polymer, cells[heading], key, unit
 
 
 def read_structures(dataset: Dataset, folder: Path) -> Iterator[str]:

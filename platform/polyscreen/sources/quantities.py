@@ -2,21 +2,25 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 
 from polyscreen.errors import InvalidInput
 from polyscreen.properties.aliases import LOG_FREQUENCIES, fold
 from polyscreen.properties.registry import (
+    PROPERTIES,
     Method,
     Property,
     find_property,
     match_property,
     new_property,
 )
-from polyscreen.properties.units import is_unit_of
+from polyscreen.properties.units import convert, is_unit_of
 
+ANY_PROPERTY = "*"  # the key in `units` of a unit for every value that lacks one
 LONGEST_HEADING = 120
+MOST_NEW_PROPERTIES = 100
 
 _METHOD_WORDS: dict[Method, str] = {
     "experiment": r"exp(?:t|tl|eriment(?:al)?)?|measure(?:d|ment)|dsc|dmt?a|tga|tma",
@@ -63,42 +67,102 @@ def unit_in(heading: str, target: Property) -> str | None:
     return next((unit for unit in units if unit != "1" and is_unit_of(unit, target)), None)
 
 
-def match_by_method(
-    name: str, method: Method | None, properties: Mapping[str, Property]
-) -> Property | None:
-    """`density` by MD is `density_md`. A name that states its own method keeps it."""
-    found = match_property(name, properties)
-    if method is None or split_method(name)[1]:
-        return found
-    stem = found.key.removesuffix(_ENDINGS[found.method]) if found else name
-    return match_property(stem + _ENDINGS[method], properties) or found
-
-
 def states_method(known: Property) -> bool:
     return known.key.endswith(_ENDINGS[known.method])
 
 
-def invent_property(name: str, unit: str | None, properties: Mapping[str, Property]) -> Property:
-    """A property that the registry lacks, unless the name looks like a slip for one that it has."""
-    folded = fold(name)
-    near = [
-        known
-        for known in properties.values()
-        if abs(len(fold(known.key)) - len(folded)) < 2
-        and get_close_matches(folded, [fold(known.key)], cutoff=0.8)
-    ]
-    family = [known for known in properties.values() if fold(known.key).startswith(folded)]
-    similar = near + (family if len(family) > 1 else [])
-    if not unit or any(is_unit_of(unit, known) for known in similar):
+class Vocabulary:
+    """The properties that a file may speak of, and what the user said of its words and units."""
+
+    def __init__(
+        self,
+        properties: Mapping[str, Property],
+        mapping: Mapping[str, str],
+        units: Mapping[str, str],
+        note: Callable[[str], object],
+    ) -> None:
+        self.note, self._properties = note, dict(properties)
+        self._most = len(properties) + MOST_NEW_PROPERTIES
+        self._mapping = {fold(word): key for word, key in mapping.items()}
+        self._units = {fold(word): unit for word, unit in units.items() if word != ANY_PROPERTY}
+        self._any_unit = units.get(ANY_PROPERTY)
+        # Each is asked the same few questions for every row.
+        self.match = lru_cache(1024)(self._match)
+        self.name_in = lru_cache(1024)(self._name_in)
+        self.unit_of = lru_cache(1024)(self._unit_of)
+        self._invented = lru_cache(1024)(self._invent)
+        for key in mapping.values():
+            if key and not goes_by_frequency(key):
+                find_property(key, properties)
+
+    def translate(self, word: str) -> str:
+        return self._mapping.get(fold(word[:LONGEST_HEADING]), word[:LONGEST_HEADING])
+
+    def _match(self, name: str, method: Method | None) -> Property | None:
+        """`density` by MD is `density_md`. A name that states its own method keeps it."""
+        found = match_property(name, self._properties)
+        if method is None or split_method(name)[1]:
+            return found
+        stem = found.key.removesuffix(_ENDINGS[found.method]) if found else name
+        return match_property(stem + _ENDINGS[method], self._properties) or found
+
+    def _name_in(self, heading: str, method: Method | None) -> str | None:
+        """The property's name, if the heading holds nothing else but a unit."""
+        for name, unit in [(heading, None), *split_unit(heading)]:
+            name = re.sub(r"(?i)[ _]values?$", "", name)
+            known = self.match(name, method)
+            if known and (unit is None or is_unit_of(unit, known)):
+                return name
+        return None
+
+    def _unit_of(self, heading: str, known: Property) -> str | None:
+        """The unit of a value that has none in its own row."""
+        named = (
+            unit
+            for word, unit in self._units.items()
+            if word == fold(heading) or self.match(self.translate(word), known.method) == known
+        )
+        own, given = unit_in(heading, known), next(named, None)
+        if own and given and convert(1, own, known) != convert(1, given, known):
+            raise InvalidInput(f"The heading {heading!r} contradicts the unit {given}.")
+        return own or given or ("1" if known.unit == "1" else self._any_unit)
+
+    def _invent(self, name: str, unit: str | None) -> Property | str:
+        """A new property, or else why not: its name may be a slip for a known one."""
+        unit = unit or self._units.get(fold(name))
         try:
-            return find_property(name, properties)
+            if not unit or any(is_unit_of(unit, known) for known in self._similar(name)):
+                return find_property(name, self._properties)
         except InvalidInput as error:
-            raise InvalidInput(
+            return (
                 f"{str(error).partition(' The properties')[0]} Name the property with "
                 f'--map "{name}=KEY", or declare a new one with --new KEY=UNIT.'
-            ) from None
-    key = re.sub(r"[\W_]+", "_", name.lower()).strip("_")
-    return new_property(key, unit, label=None if name == key else name)
+            )
+        key = re.sub(r"[\W_]+", "_", name.lower()).strip("_")
+        if key not in self._properties:
+            if len(self._properties) >= self._most:
+                return f"A file may bring at most {MOST_NEW_PROPERTIES} new properties."
+            self._properties[key] = new_property(key, unit, label=None if name == key else name)
+            self.note(f"{name!r} is a new property: {key}, in {unit}.")
+        return self._properties[key]
+
+    def resolve(self, name: str, method: Method | None, unit: str | None) -> Property:
+        found = self.match(name, method) or self._invented(name, unit)
+        if isinstance(found, str):
+            raise InvalidInput(found)
+        return found
+
+    def _similar(self, name: str) -> list[Property]:
+        """Built-in properties one slip away, or several that the name could be short for."""
+        folded, keys = fold(name), {fold(key): known for key, known in PROPERTIES.items()}
+        near = get_close_matches(folded, keys, cutoff=0.8)
+        family = [key for key in keys if key.startswith(folded)]
+        similar = [key for key in near if abs(len(key) - len(folded)) < 2]
+        return [keys[key] for key in similar + (family if len(family) > 1 else [])]
+
+
+def goes_by_frequency(name: str) -> bool:
+    return fold(name) in ("dielectricconstant", "dk", "permittivity", "relativepermittivity")
 
 
 def dielectric_key(hertz: float) -> str:

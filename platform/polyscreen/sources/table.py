@@ -34,6 +34,13 @@ class PolymerColumns:
     name: int | None
     external_id: int | None
 
+    @property
+    def indices(self) -> set[int]:
+        own = {self.structure, self.spare, self.name, self.external_id}
+        return {i for i in own if i is not None} | (
+            self.comonomers.indices if self.comonomers else set()
+        )
+
     def read(self, row: Row) -> PolymerRow:
         cells, error = row.cells, row.error
         text = cells[self.structure] or (cells[self.spare] if self.spare is not None else "")
@@ -47,7 +54,7 @@ class PolymerColumns:
             error = "The row has no structure."
         if "\0" in text:
             error = "The structure holds a NUL character."
-        name, external_id = _optional(cells, self.name), _optional(cells, self.external_id)
+        name, external_id = optional_cell(cells, self.name), optional_cell(cells, self.external_id)
         return PolymerRow(row.line, text.replace("\0", "\ufffd"), name, external_id, error)
 
 
@@ -138,7 +145,7 @@ def _find_labels(table: Table, structure: int) -> tuple[int | None, int | None]:
     return name, next(ids, None)
 
 
-def _optional(cells: list[str], index: int | None) -> str | None:
+def optional_cell(cells: list[str], index: int | None) -> str | None:
     if index is None or is_missing(cells[index]):
         return None
     return cells[index].replace("\0", "\ufffd")  # PostgreSQL cannot store a NUL
