@@ -16,6 +16,7 @@ from polyscreen.errors import PolyscreenError
 from polyscreen.sources.literature.paper import Paper
 
 ATTEMPTS = 4
+LONGEST_WAIT = 60  # seconds; a feed that must wait longer is put off to a later run
 Parameters = Mapping[str, str | int]
 
 
@@ -95,7 +96,7 @@ class Client(ABC):
                 except FeedUnavailable as error:
                     failures += 1
                     self._pacer.hold_off(max(error.seconds, self.pause * 2**failures))
-                    if failures == ATTEMPTS:
+                    if failures == ATTEMPTS or error.seconds > LONGEST_WAIT:
                         raise
 
     def _checked_pages(

@@ -4,7 +4,7 @@ import hashlib
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -42,6 +42,12 @@ class Paper:
         letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", self.title).casefold()))
         return _digest(letters) if len(letters) >= _DISTINCT_TITLE_LETTERS else None
 
+    def may_be(self, authors: Sequence[str], year: int | None) -> bool:
+        """Whether a record of the same title could be this paper, or its preprint."""
+        ours, theirs = _name_words(self.authors[:1]), _name_words(authors)
+        same_author = not (ours and theirs) or not ours.isdisjoint(theirs)
+        return same_author and not (self.year and year and abs(self.year - year) > 2)
+
 
 def make_paper(
     title: str | None,
@@ -68,7 +74,7 @@ def make_paper(
     return Paper(
         title,
         abstract,
-        ids or {"text": _digest(f"{title}\n{abstract}\n{year and year[0]}")},
+        ids or {"text": _digest(f"{title}\n{abstract}\n{names[:1]}\n{year and year[0]}")},
         names,
         plain_text(journal or ""),
         int(year[0]) if year else None,
@@ -80,6 +86,11 @@ def plain_text(markup: str) -> str:
     text = _BROKEN_NAME.sub("", html.unescape(markup))
     text = html.unescape(_INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text)))
     return " ".join(_INVISIBLE.sub("", text).translate(_LIGATURES).split())
+
+
+def _name_words(authors: Sequence[str]) -> set[str]:
+    letters = unicodedata.normalize("NFKD", " ".join(authors)).encode("ascii", "ignore").decode()
+    return set(re.findall(r"[a-z]{2,}", letters.lower()))
 
 
 def _digest(text: str) -> str:
