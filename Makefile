@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The tests start their own servers, so they can run side by side.
+PYTEST_OPTIONS ?= --numprocesses auto --maxprocesses 4 --dist loadfile
+
+.PHONY: demo test lint setup
+
+demo: .venv/.installed
+	@$(BIN)/polyscreen demo
+
+test: setup
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(PYTEST_OPTIONS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/.installed-for-development
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/.installed-for-development: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[train,dev]'
+	@touch $@ .venv/.installed

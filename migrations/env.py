@@ -1,0 +1,7 @@
+"""Alembic's entry point. `polyscreen.store.schema` hands it a connection."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], version_table_schema="store")
+with context.begin_transaction():
+    context.run_migrations()

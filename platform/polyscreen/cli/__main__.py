@@ -1,0 +1,3 @@
+from polyscreen.cli import main
+
+main()

@@ -1,0 +1,87 @@
+"""The jobs that fill the database: loading a file, and switching to another model."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from polyscreen.chemistry.canonical import CANONICAL_VERSION
+from polyscreen.errors import InvalidInput
+from polyscreen.models.folder import SHIPPED_PREDICTOR
+from polyscreen.progress import Progress
+from polyscreen.screening.jobs import creating_job, run
+from polyscreen.screening.model_folders import active_folders
+from polyscreen.screening.models import REFILL_ROWS, register_model
+from polyscreen.screening.storing import check_label
+from polyscreen.screening.workspace import Workspace
+from polyscreen.sources.catalogue import catalogue
+from polyscreen.sources.table import PolymerRow
+from polyscreen.store import chunks, jobs, keys, vectors
+from polyscreen.store.jobs import Job
+from polyscreen.store.models import find_model
+
+CHUNK_ROWS = 1000
+
+
+def load(
+    workspace: Workspace,
+    rows: Iterable[PolymerRow],
+    collection: str,
+    *,
+    queue: bool = False,
+    progress: Progress | None = None,
+) -> Job:
+    """Store polymers with their fingerprints and predictions. Doing it twice changes nothing."""
+    db = workspace.db
+    check_writable(workspace, collection)
+    with creating_job(workspace, "load", collection, {"collection": collection}, queue) as job:
+        total, remaining = 0, iter(rows)
+        while batch := list(islice(remaining, CHUNK_ROWS)):
+            chunks.add_chunks(db, job, "chemistry", [{"rows": batch}])
+            total += len(batch)
+        jobs.count(db, job, total=total)
+    return run(workspace, job, progress)
+
+
+def check_writable(workspace: Workspace, collection: str) -> None:
+    keys.require_same_keys(workspace.db, CANONICAL_VERSION)
+    check_label(collection, "collection's name")
+    if not collection.strip() or len(collection) > 200:
+        raise InvalidInput("A collection's name has from 1 to 200 characters.")
+
+
+def default_collection(path: str | Path) -> str:
+    """The file's name, less its extensions."""
+    return "stdin" if str(path) == "-" else Path(str(path).removesuffix(".gz")).stem[:200]
+
+
+def load_catalogue(workspace: Workspace, progress: Progress | None = None) -> Job:
+    entries = enumerate(catalogue(), 2)
+    rows = (PolymerRow(line, entry.psmiles, entry.name, None, None) for line, entry in entries)
+    return load(workspace, rows, "catalogue", progress=progress)
+
+
+def use_model(
+    workspace: Workspace,
+    reference: str | Path,
+    *,
+    queue: bool = False,
+    progress: Progress | None = None,
+) -> Job:
+    """Switch to a predictor's folder, a listed id, "previous" or "shipped", once it is filled."""
+    db = workspace.db
+    keys.require_same_keys(db, CANONICAL_VERSION)
+    if reference == "shipped":
+        model = register_model(workspace, SHIPPED_PREDICTOR, "shipped")
+    elif isinstance(reference, str) and (reference == "previous" or reference.isdecimal()):
+        model = find_model(db, reference)
+    else:
+        folder = Path(reference).expanduser().resolve()
+        model = register_model(workspace, folder, folder.name)
+    with creating_job(workspace, "refill", model.name, {"model": model.id}, queue) as job:
+        jobs.cancel_other_refills(db, job)  # the latest choice stands
+        ranges = vectors.unpredicted_ranges(db, model, REFILL_ROWS)
+        chunks.add_chunks(db, job, "models", ({"range": span[:2]} for span in ranges))
+        jobs.count(db, job, total=sum(count for _, _, count in ranges))
+    finished = run(workspace, job, progress)
+    active_folders(workspace)  # `predict` follows at once
+    return finished

@@ -1,0 +1,130 @@
+"""Running a search, and a user's own SQL."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from polyscreen.screening.search import Search
+from polyscreen.screening.search_planning import PatternTest, Plan, plan_search
+from polyscreen.screening.table import Table
+from polyscreen.screening.workspace import Workspace
+from polyscreen.store import conditions, lookups
+from polyscreen.store.connection import Connection
+from polyscreen.store.models import find_model
+from polyscreen.store.search import Query, exclusions, stream
+
+# A diverse pick is made among this many of the best matches for each polymer picked.
+POOL_PER_PICK = 50
+SQL_SECONDS = 600
+
+
+def search(workspace: Workspace, wanted: Search) -> Table:
+    plan = plan_search(workspace, wanted)
+    query = final_query(workspace, wanted, plan)
+    rows = stream(workspace.db, query.statement())
+    if first := next(rows, None):
+        return Table(query.columns, chain([first], rows))
+    return Table(
+        query.columns, [], list(_why_empty(workspace.db, plan)) if query.limit != 0 else []
+    )
+
+
+def search_sql(workspace: Workspace, wanted: Search) -> str:
+    return final_query(workspace, wanted, plan_search(workspace, wanted)).statement() + ";"
+
+
+def final_query(workspace: Workspace, wanted: Search, plan: Plan) -> Query:
+    """Steps that need RDKit or numpy are taken now, and enter the query as a list of ids."""
+    query, tests = plan
+    if wanted.diverse:
+        query = replace(query, limit=max(wanted.limit or 0, POOL_PER_PICK * wanted.diverse))
+    if tests:
+        query = _among(query, "substructures", _matching(workspace.db, query, tests))
+    if wanted.diverse:
+        query = _among(query, "diverse pick", _diverse(workspace.db, query, wanted.diverse))
+    return query
+
+
+def run_sql(
+    workspace: Workspace,
+    statement: str,
+    parameters: Sequence[Any] | None = None,
+    *,
+    write: bool = False,
+    seconds: float = SQL_SECONDS,
+) -> Table:
+    """One statement, read-only unless asked otherwise. A write is committed after the last row."""
+
+    def columns_then_rows() -> Iterator[Any]:
+        db = workspace.db
+        with lookups.users_statement(db, statement, parameters, write, seconds) as (columns, rows):
+            yield columns
+            yield from rows
+
+    result = columns_then_rows()
+    return Table(next(result), result)
+
+
+def _why_empty(db: Connection, plan: Plan) -> Iterator[str]:
+    total, excluded = exclusions(db, plan.query.conditions)
+    if not total:
+        yield "The database is empty. Fill it with `polyscreen demo` or `polyscreen load`."
+        return
+    if excluded:
+        worst = max(excluded, key=excluded.__getitem__)
+        yield f"Nothing matches. `{worst}` excludes the most: {excluded[worst]:,} of {total:,}."
+    if plan.tests and list(stream(db, replace(plan.query, limit=1).statement())):
+        labels = " and ".join(f"`{test.label}`" for test in plan.tests)
+        yield f"Matched atom by atom, none of the remaining polymers passes {labels}."
+
+
+def _among(query: Query, label: str, ids: list[int]) -> Query:
+    return replace(query, conditions={**query.conditions, label: conditions.among(ids)})
+
+
+def _matching(db: Connection, query: Query, tests: Sequence[PatternTest]) -> list[int]:
+    """Match atoms down the ranking, until the query has enough rows."""
+    needed = query.limit if query.near or not query.pareto else None
+    screens = {
+        str(i): conditions.passes_screen(test.pattern.screen) for i, test in enumerate(tests)
+    }
+    ranking = replace(query, outputs=screens, pareto=(), sort=None if query.near else query.sort)
+    verdicts: dict[int, bool] = {}
+    depth = None if needed is None else 20 * needed + 500
+    while True:
+        passed, seen = [], 0
+        for polymer, psmiles, *rest in stream(db, replace(ranking, limit=depth).statement()):
+            seen += 1
+            if len(passed) == needed:
+                continue
+            if polymer not in verdicts:
+                verdicts[polymer] = all(
+                    (screened and test.pattern.matches(psmiles)) == test.present
+                    for test, screened in zip(tests, rest[-len(tests) :], strict=True)
+                )
+            if verdicts[polymer]:
+                passed.append(polymer)
+        if depth is None or len(passed) == needed or seen < depth:
+            return passed
+        depth = 10 * depth if depth < 10**7 else None
+
+
+def _diverse(db: Connection, query: Query, count: int) -> list[int]:
+    """The best match, then again and again the one that is farthest from those picked."""
+    import numpy as np
+
+    from polyscreen.store.vectors import read_fingerprints
+
+    pool = [row[0] for row in stream(db, replace(query, outputs={}).statement())]
+    if len(pool) <= count:
+        return pool
+    stored = read_fingerprints(db, find_model(db, "active"), pool)
+    directions = np.stack([stored[polymer] for polymer in pool])
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+    picked, closeness = [0], np.full(len(pool), -np.inf)
+    while len(picked) < count:
+        closeness = np.maximum(closeness, directions @ directions[picked[-1]])
+        closeness[picked[-1]] = np.inf
+        picked.append(int(closeness.argmin()))
+    return [pool[index] for index in picked]

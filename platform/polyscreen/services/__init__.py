@@ -1,0 +1,1 @@
+"""The embedded PostgreSQL and broker, and the programs behind them."""

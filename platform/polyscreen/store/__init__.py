@@ -1,0 +1,1 @@
+"""Tables, bulk writes, jobs and searches: all the SQL."""

@@ -1,0 +1,136 @@
+"""The SQL for each thing that a search can ask of a row of `candidates`."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from psycopg import sql
+
+from polyscreen.properties.bounds import Bound, Quantity
+from polyscreen.properties.registry import Property
+
+
+def column(name: str) -> str:
+    return sql.Identifier(name).as_string()
+
+
+def value_of(quantity: Quantity) -> str:
+    if quantity.denominator is None:
+        return column(quantity.key)
+    return f"{column(quantity.key)} / nullif({column(quantity.denominator)}, 0)"
+
+
+def within(bound: Bound) -> str:
+    value = value_of(bound.quantity)
+    # Compared in the columns' own precision, so that a printed value meets itself as a limit.
+    sides = [
+        f"{value} {sign}{'=' if inclusive else ''} {_real(limit)}"
+        for sign, limit, inclusive in (
+            (">", bound.low, bound.low_inclusive),
+            ("<", bound.high, bound.high_inclusive),
+        )
+        if limit is not None
+    ]
+    return " AND ".join(sides)
+
+
+def chance_of(bound: Bound, properties: Mapping[str, Property]) -> str:
+    """The probability that the true value meets the bound."""
+    logarithmic = all(properties[key].scale == "log10" for key in bound.quantity.keys)
+    estimate = ", ".join(_estimate(bound.quantity, logarithmic))
+
+    def above(limit: float) -> str:
+        threshold = math.log(max(limit, 1e-300)) if logarithmic else limit
+        return f"chance_above({threshold!r}, {estimate})"
+
+    upper = "1" if bound.low is None else above(bound.low)
+    return upper if bound.high is None else f"({upper} - {above(bound.high)})"
+
+
+def in_domain(keys: Iterable[str]) -> str:
+    return " AND ".join(column(f"{key}_in_domain") for key in keys) or "true"
+
+
+def on_own_scale(about: Property) -> str:
+    return f"log({column(about.key)})" if about.scale == "log10" else column(about.key)
+
+
+def property_distance(targets: Iterable[tuple[Property, float, float]]) -> str:
+    """The distance from target values, each property counted in units of its spread."""
+    terms = []
+    for about, value, spread in targets:
+        target = math.log10(value) if about.scale == "log10" else value
+        terms.append(f"(({on_own_scale(about)} - {target:.7g}) / {spread:.4g}) ^ 2")
+    return f"sqrt({' + '.join(terms)})"
+
+
+def lacks_elements(symbols: Iterable[str]) -> str:
+    return f"NOT elements && {sql.quote(list(symbols))}::text[]"
+
+
+def only_elements(symbols: Iterable[str]) -> str:
+    return f"elements <@ {sql.quote(sorted({*symbols, 'H'}))}::text[]"
+
+
+def has_group(name: str, in_backbone: bool, present: bool) -> str:
+    test = f"{sql.quote(name)} = ANY ({'backbone_groups' if in_backbone else 'groups'})"
+    return test if present else f"NOT {test}"
+
+
+def passes_screen(screen: bytes) -> str:
+    return f"screen & x'{screen.hex()}' = x'{screen.hex()}'"
+
+
+def in_collection(name: str) -> str:
+    return f"id IN (SELECT polymer_id FROM store.entries WHERE collection = {sql.quote(name)})"
+
+
+def is_mentioned(wanted: bool) -> str:
+    return f"{'' if wanted else 'NOT '}EXISTS (SELECT FROM polymer_papers WHERE polymer_id = c.id)"
+
+
+def is_hypothetical(wanted: bool) -> str:
+    return "is_hypothetical" if wanted else "NOT is_hypothetical"
+
+
+def is_copolymer(wanted: bool) -> str:
+    return "is_copolymer" if wanted else "NOT is_copolymer"
+
+
+def easier_than(sa_score: float) -> str:
+    return f"sa_score <= {_real(sa_score)}"
+
+
+def among(ids: Iterable[int]) -> str:
+    return f"id = ANY ('{{{','.join(map(str, ids))}}}'::bigint[])"
+
+
+def other_than(polymer: int) -> str:
+    return f"id <> {polymer:d}"
+
+
+def _real(number: float) -> str:
+    fits = 1e-37 < abs(number) < 1e38
+    return f"real '{number:.9g}'" if fits else f"float8 '{number!r}'"
+
+
+def _estimate(quantity: Quantity, logarithmic: bool) -> tuple[str, str, str]:
+    """The value and its interval. A ratio's two errors are taken as independent."""
+    scaled = "ln({})" if logarithmic else "{}"
+    top, *rest = (
+        [scaled.format(column(key + suffix)) for suffix in ("", "_low", "_high")]
+        for key in quantity.keys
+    )
+    if not rest:
+        return top[0], top[1], top[2]
+    bottom = rest[0]
+    top_width, bottom_width = f"({top[2]} - {top[1]})", f"({bottom[2]} - {bottom[1]})"
+    if logarithmic:
+        value = f"({top[0]} - {bottom[0]})"
+        half = f"sqrt({top_width} ^ 2 + {bottom_width} ^ 2) / 2"
+    else:
+        value = f"({value_of(quantity)})"
+        half = (
+            f"sqrt({top_width} ^ 2 + ({value} * {bottom_width}) ^ 2)"
+            f" / nullif(2 * abs({bottom[0]}), 0)"
+        )
+    return value, f"{value} - {half}", f"{value} + {half}"

@@ -1,0 +1,93 @@
+"""Building the neighbour index. `migrations/sql/0001_neighbours.sql` explains it."""
+
+import logging
+import math
+
+import numpy as np
+
+from polyscreen.store.connection import Connection, lock
+from polyscreen.store.models import Model
+from polyscreen.store.vectors import from_halfvec
+
+log = logging.getLogger(__name__)
+
+AXES = 96
+FEWEST_ROWS = 25_000  # an exact scan of fewer takes about as long
+GROWTH_BEFORE_REBUILD = 1.5
+SAMPLE_ROWS = 20_000
+
+
+def refresh_indexes(db: Connection, model: Model, fewest_rows: int = FEWEST_ROWS) -> None:
+    """Update the planner's statistics, and sketch each partition that is new or has grown."""
+    _analyze_changed_tables(db)
+    partitions = db.execute(
+        "SELECT split_part(relname, '_', 3)::bigint, reltuples::bigint FROM pg_inherits"
+        " JOIN pg_class ON oid = inhrelid WHERE inhparent = %s::regclass",
+        [f"store.{model.fingerprints}"],
+    ).fetchall()
+    for part, rows in partitions:
+        if rows >= fewest_rows:
+            with db.transaction():
+                lock(db, "sketches")
+                _sketch_if_grown(db, model, part, rows)
+
+
+def _analyze_changed_tables(db: Connection) -> None:
+    # Autovacuum would do this a minute later, after the user's first searches.
+    changed = db.execute(
+        "SELECT oid::regclass::text FROM pg_class WHERE relnamespace = 'store'::regnamespace"
+        " AND relkind = 'r' AND relname ~ '^(polymers|entries|fingerprints|predictions)'"
+        " AND pg_relation_size(oid) > 1.05 * relpages * current_setting('block_size')::bigint"
+    ).fetchall()
+    for (table,) in changed:
+        db.execute(f"ANALYZE {table}")
+
+
+def _sketch_if_grown(db: Connection, model: Model, part: int, rows: int) -> None:
+    old = db.execute(
+        "SELECT name, rows_when_built FROM store.sketch_tables WHERE encoder_id = %s AND part = %s",
+        [model.encoder_id, part],
+    ).fetchone()
+    if old and rows < GROWTH_BEFORE_REBUILD * old[1]:
+        return
+    log.info("Indexing %s fingerprints.", f"{rows:,}")
+    fingerprints = f"store.{model.fingerprints}_{part}"
+    name = f"sketches_{model.encoder_id}_{part}_{rows}"
+    # Writers of this partition wait. Searches use the old sketches until the commit.
+    db.execute(f"LOCK {fingerprints} IN SHARE MODE")
+    axes = _principal_axes(db, fingerprints, rows)
+    lists = round(1.5 * math.sqrt(rows))
+    db.execute(f"CREATE TABLE store.{name} (polymer_id bigint, sketch halfvec({len(axes)}))")
+    db.execute(
+        f"INSERT INTO store.{name} SELECT polymer_id, store.sketch(fingerprint, %s::halfvec[])"
+        f" FROM {fingerprints}",
+        [axes],
+    )
+    db.execute(
+        "SET LOCAL maintenance_work_mem = '2GB';"
+        f"CREATE INDEX ON store.{name} USING ivfflat (sketch halfvec_l2_ops) WITH (lists={lists});"
+        f"ANALYZE store.{name} (polymer_id)"
+    )
+    db.execute(
+        "DELETE FROM store.sketch_tables WHERE encoder_id = %s AND part = %s",
+        [model.encoder_id, part],
+    )
+    db.execute(
+        "INSERT INTO store.sketch_tables VALUES (%s, %s, %s, %s::halfvec[], %s, %s)",
+        [model.encoder_id, part, name, axes, rows, lists],
+    )
+    if old:
+        db.execute(f"DROP TABLE store.{old[0]}")
+
+
+def _principal_axes(db: Connection, fingerprints: str, rows: int) -> list[str]:
+    sample = db.execute(
+        f"SELECT halfvec_send(l2_normalize(fingerprint)) FROM {fingerprints}"
+        " TABLESAMPLE SYSTEM (%s) REPEATABLE (0)",
+        [min(100, 100 * SAMPLE_ROWS / rows)],
+        binary=True,
+    )
+    directions = np.stack([from_halfvec(data) for (data,) in sample])
+    directions -= directions.mean(axis=0)
+    _, vectors = np.linalg.eigh(directions.T @ directions)
+    return [str(axis.tolist()) for axis in vectors.T[::-1][:AXES]]
