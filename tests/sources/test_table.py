@@ -89,6 +89,8 @@ SAVED = {
     "title and no header": lambda: "Our polymers\n" + as_text(";", ",", header=None),
     "upper case": lambda: as_text(header=[name.upper() for name in HEADER]),
     "repeated header": lambda: as_text() + as_text().splitlines()[0],
+    "markdown": lambda: "```\n" + as_text("|").replace("\n", "\n---|---|---|--:\n", 1) + "```\n",
+    "row of units": lambda: as_text().replace(" (g/cm³)", "\n-,,,g/cm3"),
     "gzip": lambda: gzip.compress(as_text().encode()),
     "zip": as_zip,
     "xlsx": lambda: as_xlsx(Notes=[["About this file"]], Data=[["Title"], [], HEADER, *ROWS]),
@@ -143,6 +145,10 @@ def test_a_list_of_names_keeps_its_commas(read, header):
 @pytest.mark.parametrize("header", ["", "psmiles\n"])
 def test_a_bad_first_row_is_not_taken_for_a_header(read, header, first):
     assert [row.text for row in read(f"{header}{first}\n*CC*\n")] == [first, "*CC*"]
+
+
+def test_a_first_name_is_not_taken_for_a_unit(read):
+    assert [row.text for row in read("name,tg\nPA,\nPS/PMMA,1\n")] == ["PA", "PS/PMMA"]
 
 
 def test_bad_rows_are_reported_with_their_lines_and_spoil_no_others(read):
@@ -215,7 +221,7 @@ def test_copolymers_in_columns(read, header, cells, expected):
     [
         b"",
         b"\n\n",
-        b"\x89PNG\r\n\x1a\n\0\0",
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0",
         b"PAR1oops",
         b"PK\3\4oops",
         b"\x1f\x8b\x08",

@@ -92,7 +92,7 @@ def _start(stream: IO[bytes]) -> bytes:
 def _read_text(stream: IO[bytes], json_lines: bool) -> Iterator[Row]:
     text = io.TextIOWrapper(stream, encoding_of(stream), errors="replace", newline="")
     start = _rewind(text).read(_BLOCK)
-    if "\0" in start[:100]:
+    if start[:1000].count("\0") > 3:
         raise InvalidInput("it is not text, xlsx or Parquet")
     found = _JSON.match(start)
     if not (found or json_lines):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +12,17 @@ from polyscreen.properties.aliases import fold
 from polyscreen.properties.numbers import decimal_mark
 from polyscreen.sources.delimited import Row
 from polyscreen.sources.formats import HEADER_LINE, cell_text, describe, read_rows
-from polyscreen.sources.headings import STRUCTURE, is_heading, is_missing, is_structure
+from polyscreen.sources.headings import IDS, NAMES, STRUCTURE, is_heading, is_missing, is_structure
 
 _ROWS_TO_SAMPLE = 200
 _ROWS_ABOVE_HEADER = 50
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)? ?(?:%|°?[CFK]|℃)?")
-_COMMENT = re.compile(r"#+(?:\s|$)")
+_COMMENT = re.compile(r"#+(?:\s|$)|```")
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|.*[/°℃℉%].*|[-1kcf]|deg\w*|[kmg]?pa|[pk]si|ev|barrer|units?:?", re.IGNORECASE
+    r"[(\[].{1,40}[)\]]|(?:\D.{0,40}|1)?[/°℃℉%].{0,40}|[1kcf]|deg\w*|[kmg]?pa|[pk]si|ev|barrer",
+    re.IGNORECASE,
 )
+_UNITS_LABEL = re.compile("units?:?", re.IGNORECASE)
 
 
 @dataclass
@@ -76,12 +78,8 @@ def open_table(path: Path | str, sheet: str | None = None, expected: Iterable[st
     else:
         header, start = start[place].cells, start[place + 1 :]
     columns = header or [""] * max((len(row.cells) for row in start), default=0)
-    if header and start and _is_unit_row(start[0].cells, header):
-        units = [re.sub(r"^[(\[](.*)[)\]]$|^units?:?$", r"\1", cell) for cell in start.pop(0).cells]
-        columns = [
-            f"{name} ({unit})" if unit not in ("", "-") else name
-            for name, unit in zip(header, chain(units, [""] * len(header)), strict=False)
-        ]
+    if header and start and _is_unit_row(header, start[0], start[1:6]):
+        columns = list(map(_with_unit, header, chain(start.pop(0).cells, repeat(""))))
     sample = list(_data_rows(start, header, len(columns)))
     return Table(
         describe(path), columns, sample, chain(sample, _data_rows(rows, header, len(columns)))
@@ -145,26 +143,40 @@ def _is_title(row: Row) -> bool:
     return len(filled) == 1 and " " in filled[0] and not filled[0].lower().startswith("poly(")
 
 
-def _is_unit_row(cells: list[str], header: list[str]) -> bool:
-    filled = [cell for cell in cells if cell and not is_structure(cell)]
-    return (
-        len(header) > 1
-        and len(filled) == sum(map(bool, cells))
-        and any(not is_missing(cell) and cell != "1" for cell in filled)
-        and all(
-            _UNIT.fullmatch(cell) and not re.match(r"\d[\d.,]* ?[°℃%]", cell) for cell in filled
-        )
-        and not any(
-            cell not in ("", "-") and STRUCTURE.fullmatch(fold(name))
-            for cell, name in zip(cells, header, strict=False)
-        )
-    )
+def _is_unit_row(header: list[str], row: Row, below: list[Row]) -> bool:
+    """Whether the row under the header holds only units, each of them above numbers."""
+    for place, (name, cell) in enumerate(zip(header, row.cells, strict=False)):
+        if cell in ("", "-") or _UNITS_LABEL.fullmatch(cell):
+            continue
+        under = [other.cells[place] for other in below if place < len(other.cells)]
+        if (
+            not _UNIT.fullmatch(cell)
+            or is_structure(cell)
+            or fold(name) in NAMES + IDS
+            or STRUCTURE.fullmatch(fold(name[:80]))
+            or not (any(map(_NUMBER.fullmatch, under)) or all(map(is_missing, under)))
+        ):
+            return False
+    return len(header) > 1 and not row.error
+
+
+def _with_unit(name: str, unit: str) -> str:
+    if unit in ("", "-") or _UNITS_LABEL.fullmatch(unit):
+        return name
+    return f"{name} {unit}" if unit[0] in "([" else f"{name} ({unit})"
+
+
+def _is_comment(cells: list[str]) -> bool:
+    """Or the fence, or the rule under the header, of a table that was pasted."""
+    if cells and _COMMENT.match(cells[0]):
+        return True
+    return not any(cell.strip(":- ") for cell in cells) and any("---" in cell for cell in cells)
 
 
 def _data_rows(rows: Iterable[Row], header: list[str], width: int) -> Iterator[Row]:
     for row in rows:
         cells = row.cells
-        if cells == header or (cells and _COMMENT.match(cells[0])):  # files get concatenated
+        if cells == header or _is_comment(cells):  # joined files repeat their header
             continue
         if len(cells) < width:
             cells.extend([""] * (width - len(cells)))

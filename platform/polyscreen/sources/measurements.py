@@ -23,6 +23,8 @@ from polyscreen.sources.quantities import (
 from polyscreen.sources.table import PolymerColumns, PolymerRow, find_polymer_columns, optional_cell
 from polyscreen.sources.value_columns import ValueColumn, ValueColumns, find_value_columns, no_unit
 
+LONGEST_SOURCE = 600  # it is part of a database key
+
 _UNCERTAINTY = re.compile(r"(?:±|\+/?-) ?[\d.,]+ ?")
 _REST_OF_RANGE = re.compile(r"(?:-|~|to |\.\.) ?[-\d]")
 _FREQUENCY = Property("frequency", "Frequency", "Hz", "condition")
@@ -38,6 +40,14 @@ class Measurement(NamedTuple):
     method: Method
     name: str | None
     source: str
+
+    def rejected(self, error: str) -> "Rejected":
+        key, unit = self.property.key, self.property.unit
+        # With a fourth decimal, 1.234 cannot be taken for a thousand beside decimal commas.
+        value = re.sub(r"\.\d{3}$", r"\g<0>0", repr(self.value))
+        return Rejected(
+            self.line, self.polymer, self.name, key, value, unit, self.method, self.source, error
+        )
 
 
 class Rejected(NamedTuple):
@@ -138,6 +148,8 @@ class _Reader:
                 raise InvalidInput(f"A value of {known.key} cannot have the method {stated}.")
             if method is None or states_method(known):
                 method = known.method
+            if len(source) > LONGEST_SOURCE:
+                raise InvalidInput(f"The source is over {LONGEST_SOURCE} characters long.")
             if polymer.error:
                 raise InvalidInput(polymer.error)
             return measurement(polymer, known, self._value(column, cells, known), method, source)
