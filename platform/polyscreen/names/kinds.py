@@ -24,7 +24,7 @@ _NOT_POLYMER = _pattern(
     r"^(?:non|semi|co|photo|electro|homo)?poly(?:mer(?:$|i[czs]|ase|some)|crystal|dispers|morph"
     r"|nomial|gon|hedr|cyclic|unsatur|valen|functional|atomic|chromat|condensation|addition"
     r"|ploid|clonal|techn|typ|domain|silicon$|si$|oxometal|oxotungst|oxomolyb|iodide|pharm|graph"
-    r"|cyst|trop|dentate|nuclear|chlorinated|brominated|<?[p4]>?$|$)"
+    r"|cationic|anionic|aromatic|olefinic|cyst|trop|dentate|nuclear|chlorinated|brominated|<?[p4]>?$|$)"
     r"|^(?:lithium|sodium|poly(?:lithium|sodium))(?:poly)?sulfide|polysulfide(?:shuttl|anion|ion)"
 )
 _BLEND = re.compile(r"(?i)\bblend|composite|\bipn\b|\bmixture|\balloy\b|[a-z)] ?[/@] ?[a-z(]|\d/p")
@@ -32,6 +32,7 @@ _COMPLEX = re.compile(r"[A-Z]{2}\w*:[A-Z]{2}|[a-z)]: ?poly")
 _COPOLYMER = re.compile(
     r"(?i)co-?poly|terpoly|\b(?:di|tri|multi)block|- ?(?:co|ran|stat|alt|block|graft)\b"
     r"|[a-z)]{2} ?-[bgr]- ?[a-z(]{2}|poly.*[a-z)]-? ?\(?poly(?!mer|ol)"
+    r"|^p(?:oly)? ?\((?-i:[A-Z]\w+-[A-Z]\w+)\)$"
 )
 _MONOMER = (
     "styrene|butadiene|acrylonitrile|isoprene|vinylacetate|vinylalcohol|maleicanhydride"
@@ -46,12 +47,12 @@ _FAMILY = (
     "|methacrylate|saccharide|peptide|peptoid|nucleotide|electrolyte|ampholyte|cation|anion"
     "|zwitterion|ionicliquid|ol|phenol|ketone|sulfide|thioether|thioester|thiourethane|diene|ene"
     "|yne|orthoester|aminoacid|amicacid|oxazoline|benzoxazine|benzoxazole|azomethine|rotaxane"
-    "|isocyanate|isocyanurate|carboxylate|lactone|vinylether|vinylester|vinyl|aramid|arylate"
-    "|oxadiazole|triazole|diacetylene|carbonateurethane|estercarbonate"
+    "|isocyanate|isocyanurate|carboxylate|lactone|vinylether|vinylester|aramid|arylate"
+    "|oxadiazole|triazole|diacetylene|carbonateurethane|estercarbonate|hydrazide|ketal|acid|base"
 )
 _CLASS = _pattern(
     rf"^(?:aromatic|aliphatic|unsaturated|thermoplastic)?poly(?:{_FAMILY}){{1,3}}$"
-    r"|family$|^nylon$|polymer$|alkyl|alkoxy|alkano|alkene|(?<![a-z]{2}l)aryl|polyaryl|organo"
+    r"|family$|^nylon$|^polyvinyl$|^epoxy$|^silicone$|polymer$|alkyl|alkoxy|alkano|alkene|(?<![a-z]{2}l)aryl|polyaryl|organo"
 )
 # Read word by word these would be classes, but each is the usual name of one polymer.
 _SPECIFIC = _pattern(r"^poly(?:(?:ether|ketone)*etherketone(?:ether|ketone)*|etherimide)$")

@@ -31,9 +31,9 @@ def as_stored(text: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def read_name(text: str) -> Name:
     if len(text) > MAX_NAME_LENGTH:
-        raise InvalidInput(f"a name has at most {MAX_NAME_LENGTH} characters, not {len(text)}")
-    if "\0" in text:
-        raise InvalidInput("a name cannot hold a NUL character")
+        raise InvalidInput(f"A name has at most {MAX_NAME_LENGTH} characters, not {len(text)}.")
+    if re.search("[\0\ud800-\udfff]", text):
+        raise InvalidInput("The name holds a NUL, or bytes that are not text.")
     forms: list[str] = []
     tidy = _rewrite("tidy", unicodedata.normalize("NFKC", text), forms)
     is_code = not re.search(NOT_A_CODE, tidy)

@@ -110,7 +110,7 @@ SEPARATE = (
         r"|(?:ether)?[ -]?sul(?:f|ph)one|(?:ether|amide)[ -]?imide)s\)?$",
         r"poly \1 family",
     ),
-    Rule(r"(?<=[a-z]{2}[deln])s\b|(?<=[a-z]{2}er)s\b|(?<=[a-z]am)s\b|(?<=urea)s\b"),
+    Rule(r"([a-z]{2}[den]|[aoy]l|[a-z]{2}er|lactam|urea)s\b", r"\1"),
     Rule(r"\b([a-z])\b", r"<\1>"),  # bisphenol S is no misspelling of bisphenol A
     Rule(r"(?<=[0-9'])[ (),.:;-]+(?=\d)", ","),
     Rule(r"(?<=\D),|,(?=\D)|[ ().:;-]"),
@@ -193,7 +193,10 @@ _ROOTS = (
     (r"vinylidenedi(?=fluoride|chloride)", "vinylidene"),
     (r"2?pyrrolid(?:in2?)?one", "pyrrolidone"),
     (r"1(?=vinyl(?:pyrrolidone|imidazole))|9(?=vinylcarbazole)", ""),
-    (r"(?<![0-9,])2(?=hydroxyethyl|ethylhexyl|di(?:m?ethyl|isopropyl)aminoethyl|cyanoacrylate)", ""),
+    (
+        r"(?<![0-9,])2(?=hydroxyethyl|ethylhexyl|di(?:m?ethyl|isopropyl)aminoethyl|cyanoacrylate)",
+        "",
+    ),
     (r"^poly2([a-z]+yl)2?oxazoline", r"poly\1oxazoline"),
     (r"3,4(?=ethylenedioxy)|(?<=thiophene)2,5diyl$|(?<=fluorene)2,7diyl$", ""),
     (r"(but|pent|hex|oct|dec)(?:1ene|ene1$)", r"1\1ene"),

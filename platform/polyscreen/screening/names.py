@@ -1,35 +1,181 @@
-"""Finding the polymer that a name stands for."""
+"""Finding the polymer that a name stands for, and keeping the stored names up to date."""
 
-from polyscreen.chemistry.polymer import parse_polymer
+import contextlib
+import hashlib
+import threading
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
 from polyscreen.errors import InvalidPolymer
+from polyscreen.names.copolymers import COPOLYMERS
+from polyscreen.names.derived import derive, read_unit
+from polyscreen.names.dictionaries import add_entries
+from polyscreen.names.kinds import Kind
+from polyscreen.names.lexicon import Lexicon
+from polyscreen.names.reading import Name, read_name
+from polyscreen.names.records import Cluster, DictionaryEntry, Entry, Resolution, Status
+from polyscreen.names.rules import NOT_A_CODE, STAGES, Rule
+from polyscreen.names.vocabulary import WORDS
 from polyscreen.sources.catalogue import catalogue
-from polyscreen.store.connection import Connection, scalar
+from polyscreen.store import names as stored
+from polyscreen.store import names_decisions
+from polyscreen.store.connection import Connection
 
+if TYPE_CHECKING:
+    from polyscreen.names.scorer import Scorer
+    from polyscreen.names.suggestions import Suggestion
 
-def add_catalogue_names(db: Connection) -> None:
-    for entry in catalogue():
-        cluster = scalar(
-            db,
-            "INSERT INTO store.name_clusters (label, unit, psmiles) VALUES (%s, %s, %s)"
-            " RETURNING id",
-            [entry.name, entry.psmiles, parse_polymer(entry.psmiles).psmiles],
-        )
-        names = [entry.name, *entry.aliases]
-        db.execute("INSERT INTO store.names SELECT unnest(%s::text[]), %s", [names, cluster])
+WORTH_A_REVIEW = 0.25
+REVIEWS_PER_NAME = 2
+
+_remembered: dict[str, Lexicon] = {}  # the last one read, by its version
+_remembered_lock = threading.Lock()
 
 
 def unit_of_name(db: Connection, name: str) -> str | None:
-    """The monomer's unit as written, or None if the name is unknown."""
-    found = db.execute("SELECT cluster, unit FROM resolve_name(%s)", [name]).fetchall()
-    if len(found) > 1:
-        meanings = "; ".join(cluster for cluster, _ in found)
-        raise InvalidPolymer(f"{name!r} is ambiguous. It may mean: {meanings}.")
-    return found[0][1] if found else None
+    """The monomer's unit as written, or None if the name is unknown. Nothing is stored."""
+    version = stored.version(db)
+    with _remembered_lock:
+        if version not in _remembered:
+            _remembered.clear()
+            _remembered[version] = Lexicon(*stored.read_all(db), derive)
+        found = _remembered[version].look_up(name)
+    explains = found.status is not Status.UNKNOWN or found.kind in (Kind.CLASS, Kind.COPOLYMER)
+    if found.problem and explains:
+        raise InvalidPolymer(found.problem)
+    return found.unit
+
+
+@dataclass
+class Edit:
+    """All the names in memory, and what they were when last read or saved."""
+
+    db: Connection
+    lexicon: Lexicon
+    clusters: dict[int, Cluster] = field(default_factory=dict)
+    entries: dict[str, Entry] = field(default_factory=dict)
+
+    def changes(self) -> tuple[list[Cluster], list[Entry]]:
+        return (
+            [new for new in self.lexicon.clusters.values() if self.clusters.get(new.id) != new],
+            [new for new in self.lexicon.entries.values() if self.entries.get(new.name) != new],
+        )
+
+    def save(self) -> None:
+        clusters, entries = self.changes()
+        if clusters or entries:
+            for cluster_id, label in stored.write(self.db, clusters, entries):
+                self.lexicon.put_cluster(self.lexicon.clusters[cluster_id]._replace(label=label))
+        self.clusters, self.entries = dict(self.lexicon.clusters), dict(self.lexicon.entries)
+
+
+@contextlib.contextmanager
+def editing(db: Connection) -> Iterator[Edit]:
+    """What the block does to the lexicon is stored with the rest of its transaction."""
+    with db.transaction():
+        stored.hold_names(db)
+        lexicon = Lexicon(*stored.read_all(db), derive)
+        edit = Edit(db, lexicon, dict(lexicon.clusters), dict(lexicon.entries))
+        _follow_release(edit)
+        yield edit
+        edit.save()
+
+
+def _follow_release(edit: Edit) -> None:
+    """Bring the stored rules, keys and catalogue names up to this release's."""
+    stages = {**STAGES, "not_a_code": (Rule(NOT_A_CODE),)}
+    entries = [DictionaryEntry((e.name, *e.aliases), e.psmiles) for e in catalogue()]
+    entries += [DictionaryEntry(names, None) for names in COPOLYMERS]
+    digest = hashlib.sha256(repr((stages, sorted(WORDS), entries)).encode()).hexdigest()
+    if digest != stored.rules_digest(edit.db):
+        stored.write_rules(edit.db, stages, WORDS, digest)
+        for entry in list(edit.lexicon.entries.values()):
+            name = read_name(entry.name)
+            edit.lexicon.put_entry(
+                entry._replace(spelling=name.spelling, key=name.key, form=name.form)
+            )
+        edit.lexicon.derive = lambda name: None  # the first run must not wait for Java
+        add_entries(edit.lexicon, entries, "catalogue", trusted=True)
+        edit.lexicon.derive = derive
+        edit.save()
+
+
+def add_catalogue_names(db: Connection) -> None:
+    with editing(db):
+        pass
+
+
+def add_dictionary(db: Connection, entries: Iterable[DictionaryEntry], source: str) -> int:
+    """Store a published dictionary, and say how many names were new."""
+    with editing(db) as edit:
+        before = len(edit.lexicon.entries)
+        add_entries(edit.lexicon, entries, source, trusted=False)
+        return len(edit.lexicon.entries) - before
 
 
 def rekey_names(db: Connection) -> None:
     """Recompute the canonical strings that names are linked to."""
-    query = "SELECT id, unit FROM store.name_clusters WHERE unit IS NOT NULL"
-    for cluster, unit in db.execute(query).fetchall():
-        query = "UPDATE store.name_clusters SET psmiles = %s WHERE id = %s"
-        db.execute(query, [parse_polymer(unit).psmiles, cluster])
+    with editing(db) as edit:
+        for cluster in list(edit.lexicon.clusters.values()):
+            if cluster.structure:
+                structure = read_unit(cluster.structure.unit, cluster.structure.derivation)
+                edit.lexicon.put_cluster(cluster._replace(structure=structure))
+
+
+def place_names(
+    db: Connection, texts: Sequence[str], may_start: Callable[[Name], bool] = lambda name: True
+) -> list[Resolution]:
+    """Resolve and store names. A new one starts a cluster, and is queued if it may be an old one."""
+    with editing(db) as edit:
+        edit.lexicon.place(texts, may_start)
+        started = {c.id for c in edit.changes()[0] if c.id not in edit.clusters and not c.parent_id}
+        edit.save()
+        if started:
+            from polyscreen.names.suggestions import suggest
+
+            queue_for_review(db, suggest(edit.lexicon, started, scorer_in_use(db)), started)
+        return with_suggestions(edit, [edit.lexicon.resolution(text) for text in texts])
+
+
+def scorer_in_use(db: Connection) -> "Scorer":
+    from polyscreen.names.scorer import Scorer
+
+    files = stored.model_files(db)
+    return Scorer.from_files(files) if files else Scorer.load()
+
+
+def queue_for_review(
+    db: Connection, suggestions: Iterable["Suggestion"], doubtful: Collection[int]
+) -> None:
+    best: dict[int, dict[int, float]] = {}
+    for name, other, score in sorted(suggestions, key=lambda suggestion: -suggestion.score):
+        if score < WORTH_A_REVIEW:
+            break
+        if (
+            other.cluster in doubtful
+            and not name.is_code
+            and other.cluster_size < name.cluster_size
+        ):
+            name, other = other, name
+        if len(asked := best.setdefault(name.cluster, {})) < REVIEWS_PER_NAME:
+            asked.setdefault(other.cluster, score)
+    names_decisions.add_reviews(
+        db, [(cluster, *link) for cluster, asked in best.items() for link in asked.items()]
+    )
+
+
+def with_suggestions(edit: Edit, resolutions: list[Resolution]) -> list[Resolution]:
+    """Give each unknown name the suggestions that wait for review as its candidates."""
+    unknown = {
+        found.name: edit.lexicon.root(found.cluster_id).id
+        for found in resolutions
+        if found.cluster_id and found.status is Status.UNKNOWN
+    }
+    labels: dict[int | None, tuple[str, ...]] = {}
+    for cluster_id, label in names_decisions.suggestions_for(edit.db, set(unknown.values())):
+        labels[cluster_id] = (*labels.get(cluster_id, ()), label)
+    return [
+        found._replace(candidates=labels.get(unknown.get(found.name), found.candidates))
+        for found in resolutions
+    ]

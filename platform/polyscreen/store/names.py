@@ -62,11 +62,13 @@ def entry_from(row: Sequence[Any]) -> Entry:
     return Entry(row[0], row[1], row[2], row[3], row[4], Method(row[5]), tuple(row[6]))
 
 
-def write(db: Connection, clusters: Sequence[Cluster], entries: Sequence[Entry]) -> None:
-    """Add these rows, or replace those with their ids."""
+def write(
+    db: Connection, clusters: Sequence[Cluster], entries: Sequence[Entry]
+) -> list[tuple[int, str]]:
+    """Add these rows, or replace those with their ids. Gives the labels that change with that."""
     _upsert(db, "name_clusters", _CLUSTER, map(cluster_row, clusters))
     _upsert(db, "names", _ENTRY, ((*entry[:6], list(entry.cluster_ids)) for entry in entries))
-    _relabel(db, {cluster.id for cluster in clusters} | {e.cluster_ids[0] for e in entries})
+    return _relabel(db, {cluster.id for cluster in clusters} | {e.cluster_ids[0] for e in entries})
 
 
 def _upsert(db: Connection, table: str, columns: str, rows: Iterable[Sequence[Any]]) -> None:
@@ -94,18 +96,44 @@ def set_mention_counts(db: Connection, counts: Mapping[int, int]) -> None:
         _relabel(db, {cluster_id for (cluster_id,) in changed})
 
 
+def model_files(db: Connection) -> dict[str, bytes]:
+    """The files of the user's name model; none while the shipped one is in use."""
+    return dict(db.execute("SELECT file, content FROM store.name_model").fetchall())
+
+
+def write_model_files(db: Connection, files: Mapping[str, bytes]) -> None:
+    with db.transaction():
+        hold_names(db)
+        db.execute("DELETE FROM store.name_model")
+        db.cursor().executemany("INSERT INTO store.name_model VALUES (%s, %s)", files.items())
+
+
+def settled_labels(db: Connection) -> dict[str, int]:
+    """The parent cluster of each name whose cluster a dictionary or a user stands behind."""
+    query = """SELECT n.name, root.id FROM store.names n
+               JOIN store.name_clusters c ON c.id = n.cluster_id
+               JOIN store.name_clusters root ON root.id = coalesce(c.parent_id, c.id)
+               WHERE root.source <> '' OR root.decided ORDER BY n.id"""
+    return dict(db.execute(query).fetchall())
+
+
+def paper_texts(db: Connection) -> list[str]:
+    rows = db.execute("SELECT concat_ws('. ', title, abstract) FROM papers ORDER BY id")
+    return [text for (text,) in rows]
+
+
 def mention_counts(db: Connection) -> dict[str, int]:
     return dict(db.execute("SELECT name, mentions FROM store.names WHERE mentions > 0").fetchall())
 
 
-def _relabel(db: Connection, cluster_ids: Collection[int]) -> None:
+def _relabel(db: Connection, cluster_ids: Collection[int]) -> list[tuple[int, str]]:
     """The label is the most mentioned name. Among equals it stays as it is."""
-    db.execute(
+    db.execute("UPDATE store.name_state SET version = DEFAULT")
+    return db.execute(
         """UPDATE store.name_clusters c SET label = best.name FROM (
                SELECT DISTINCT ON (c.id) c.id, n.name
                FROM store.name_clusters c JOIN store.names n ON n.cluster_id = c.id
                WHERE c.id = ANY (%s) ORDER BY c.id, n.mentions DESC, n.name <> c.label, n.id
-           ) best WHERE c.id = best.id AND c.label <> best.name""",
+           ) best WHERE c.id = best.id AND c.label <> best.name RETURNING c.id, label""",
         [list(cluster_ids)],
-    )
-    db.execute("UPDATE store.name_state SET version = DEFAULT")
+    ).fetchall()

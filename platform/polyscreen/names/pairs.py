@@ -1,0 +1,62 @@
+"""The pairs of names that the scorer judges, each with its features."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polyscreen.names.blocking import expansions, similar_names
+from polyscreen.names.comparison import Profile, code_features, conflict, name_features
+
+
+class Pairs(NamedTuple):
+    profiles: list[tuple[Profile, Profile]]
+    features: NDArray[np.float32]
+
+
+def candidate_pairs(queries: Sequence[Profile], known: Sequence[Profile]) -> dict[str, Pairs]:
+    """Pairs of full "names", and of "codes" with full names. The queries are among the known."""
+    full = [profile for profile in known if not profile.is_code]
+    names = [query for query in queries if not query.is_code]
+    codes = [query for query in queries if query.is_code]
+    return {
+        "names": _name_pairs(names, full) if names else _pairs([], []),
+        "codes": _code_pairs(codes, full) if codes else _pairs([], []),
+    }
+
+
+def _name_pairs(queries: list[Profile], known: list[Profile]) -> Pairs:
+    seen: set[tuple[Profile, Profile]] = set()
+    pairs = []
+    for query, others in zip(queries, similar_names(queries, known), strict=True):
+        for other in others:
+            if other.cluster != query.cluster and (other, query) not in seen:
+                seen.add((query, other))
+                if not conflict(query, other):
+                    pairs.append((query, other))
+    return _pairs(pairs, [name_features(*pair) for pair in pairs])
+
+
+def _code_pairs(codes: list[Profile], known: list[Profile]) -> Pairs:
+    pairs, rows = [], []
+    for code, others in zip(codes, expansions(codes, known), strict=True):
+        fits = {
+            other: features
+            for other in others
+            if other.cluster != code.cluster
+            and not conflict(code, other)
+            and (features := code_features(code, other))
+        }
+        # An abbreviation is judged by its rivals too: the neater and the commoner reading wins.
+        for other, own in fits.items():
+            rivals = [row for rival, row in fits.items() if rival.cluster != other.cluster]
+            neatest = min((row[0] for row in rivals), default=9.0)
+            commonest = max((row[-1] for row in rivals if row[0] <= own[0] + 0.5), default=-1.0)
+            pairs.append((code, other))
+            rows.append([*own, own[0] - neatest, own[-1] - commonest, len(rivals)])
+    return _pairs(pairs, rows)
+
+
+def _pairs(profiles: list[tuple[Profile, Profile]], rows: list[list[float]]) -> Pairs:
+    return Pairs(profiles, np.array(rows, dtype=np.float32))

@@ -1,0 +1,98 @@
+"""What is kept about names and their clusters, and what is said about a name when asked."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from polyscreen.names.kinds import Kind
+
+
+class Structure(NamedTuple):
+    psmiles: str  # canonical
+    unit: str  # as written, which is what a comonomer's fraction refers to
+    derivation: str
+
+
+class Cluster(NamedTuple):
+    id: int
+    label: str
+    kind: Kind
+    source: str = ""  # the dictionary that defined it, if any
+    parent_id: int | None = None
+    form: str = ""
+    structure: Structure | None = None
+    merged_into: int | None = None
+    decided: bool = False  # a user shaped it, so no later run may move its names
+
+
+class Method(StrEnum):
+    """How a name came to its cluster."""
+
+    DICTIONARY = "dictionary"
+    SPELLING = "spelling"
+    MISSPELLING = "misspelling"
+    STRUCTURE = "structure"
+    FORM = "form"
+    NEW = "new"
+    USER = "user"
+
+
+class Entry(NamedTuple):
+    id: int
+    name: str
+    spelling: str
+    key: str
+    form: str
+    method: Method
+    cluster_ids: tuple[int, ...]  # several if the name is ambiguous
+
+
+class DictionaryEntry(NamedTuple):
+    names: tuple[str, ...]  # the main one first
+    psmiles: str | None
+
+
+class Status(StrEnum):
+    LINKED = "linked"
+    AMBIGUOUS = "ambiguous"
+    UNKNOWN = "unknown"
+
+
+class Resolution(NamedTuple):
+    name: str
+    status: Status
+    kind: Kind
+    name_id: int | None = None
+    cluster_id: int | None = None
+    cluster: str | None = None
+    parent: str | None = None
+    psmiles: str | None = None
+    unit: str | None = None
+    derivation: str | None = None
+    method: Method | None = None
+    candidates: tuple[str, ...] = ()  # what an ambiguous name can mean, or a doubtful one might
+    refusal: str | None = None  # why the text could not be read at all
+
+    @classmethod
+    def refused(cls, text: str, reason: str) -> "Resolution":
+        return cls(text, Status.UNKNOWN, Kind.NOT_POLYMER, refusal=reason)
+
+    @property
+    def problem(self) -> str | None:
+        """Why the name gives no structure, and what to do about it."""
+        if self.psmiles or self.refusal:
+            return self.refusal
+        candidates = " or ".join(self.candidates)
+        if self.status is Status.AMBIGUOUS:
+            return f"'{self.name}' is ambiguous: it can mean {candidates}. Give the full name."
+        if self.kind is not Kind.HOMOPOLYMER:
+            return f"'{self.name}' {_NO_REPEAT_UNIT[self.kind]}."
+        hint = f"Did you mean {candidates}?" if candidates else "Give its PSMILES instead."
+        return f"No structure is known for the name '{self.name}'. {hint}"
+
+
+_NO_REPEAT_UNIT = {
+    Kind.CLASS: "is a class of polymers. Name one of its members",
+    Kind.COPOLYMER: "is a copolymer. Give its composition, as in PS{0.7}+PAN{0.3}",
+    Kind.BLEND: "is a blend, which has no repeat unit. Name one of its polymers",
+    Kind.NOT_POLYMER: "is not the name of a polymer",
+}

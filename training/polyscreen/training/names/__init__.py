@@ -1,0 +1,1 @@
+"""Training for name normalization: the published method, and our scorer."""

@@ -1,0 +1,97 @@
+"""Fitting our scorer to labelled clusters."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+from polyscreen.errors import InvalidInput
+from polyscreen.names.comparison import Profile
+from polyscreen.names.lexicon import Derive, Lexicon
+from polyscreen.names.pairs import Pairs, candidate_pairs
+from polyscreen.names.scorer import TREE_DEPTH, TREE_PARTS, Arrays, Scorer
+from polyscreen.names.suggestions import Suggestion, group, profiles_of, scored
+from polyscreen.training.names.metrics import Scores, pairwise_scores
+
+THRESHOLDS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+
+
+@dataclass
+class LabelledList:
+    """Labelled names as the normalizer first meets them: with no dictionary."""
+
+    labels: Mapping[str, Hashable]
+    certain: list[int]  # each name's parent cluster by the certain links alone
+    candidates: dict[str, Pairs]
+
+    @classmethod
+    def read(cls, labels: Mapping[str, Hashable], derive: Derive) -> "LabelledList":
+        lexicon = Lexicon(derive=derive)
+        certain = [
+            lexicon.root(found.cluster_id).id if found.cluster_id else -1 - row
+            for row, found in enumerate(lexicon.place(list(labels)))
+        ]
+        profiles = profiles_of(lexicon)
+        return cls(labels, certain, candidate_pairs(profiles, profiles))
+
+    def labels_of(self, profile: Profile) -> set[Hashable]:
+        return {self.labels[text] for text in profile.texts if text in self.labels}
+
+    def examples(self, sort: str) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        """The rows of the labelled pairs, and whether each is one polymer."""
+        both = [tuple(map(self.labels_of, pair)) for pair in self.candidates[sort].profiles]
+        rows = [row for row, labels in enumerate(both) if all(labels)]
+        return np.array(rows, np.intp), np.array(
+            [bool(both[i][0] & both[i][1]) for i in rows], bool
+        )
+
+    def scores(self, suggestions: Sequence[Suggestion], threshold: float) -> Scores:
+        groups = group(suggestions, threshold)
+        predicted = [groups.get(cluster, cluster) for cluster in self.certain]
+        return pairwise_scores(list(self.labels.values()), predicted)
+
+    def best_threshold(self, scorer: Scorer) -> float:
+        """Of equally good thresholds the highest, which merges least."""
+        suggestions = scored(self.candidates, scorer)
+        return max(THRESHOLDS, key=lambda value: (self.scores(suggestions, value).f1, value))
+
+
+def fit_trees(names: LabelledList) -> Arrays:
+    arrays: Arrays = {}
+    for sort, pairs in names.candidates.items():
+        rows, same = names.examples(sort)
+        if len(set(same.tolist())) < 2:
+            raise InvalidInput(
+                f"The labelled clusters hold too few doubtful pairs of {sort} to learn from. "
+                "Give more, or start from the shipped model."
+            )
+        model = HistGradientBoostingClassifier(
+            learning_rate=0.08,
+            max_iter=120,
+            max_depth=TREE_DEPTH,
+            l2_regularization=3,
+            max_features=0.5,
+            early_stopping=False,
+            random_state=0,
+        ).fit(pairs.features[rows], same)
+        arrays |= {f"{sort}.{part}": table for part, table in export_trees(model).items()}
+    return arrays
+
+
+def export_trees(model: HistGradientBoostingClassifier) -> Arrays:
+    """The trees as plain tables. scikit-learn has no public export, so a test checks this one."""
+    trees = [predictor.nodes for (predictor,) in model._predictors]
+    nodes = np.zeros((len(trees), max(map(len, trees))), trees[0].dtype)
+    for row, tree in zip(nodes, trees, strict=True):
+        row[: len(tree)] = tree
+    leaf, itself = nodes["is_leaf"] == 1, np.arange(nodes.shape[1])
+    tables = (
+        nodes["feature_idx"].astype(np.int16),
+        nodes["num_threshold"],
+        np.where(leaf, itself, nodes["left"]).astype(np.int16),
+        np.where(leaf, itself, nodes["right"]).astype(np.int16),
+        (nodes["value"] + model._baseline_prediction.item() / len(trees)).astype(np.float32),
+    )
+    return dict(zip(TREE_PARTS, map(np.ascontiguousarray, tables), strict=True))
