@@ -31,7 +31,8 @@ def quoted(text: str) -> str:
 
 
 def has_ends(text: str) -> bool:
-    return "*" in text or _LADDER_END.search(text) is not None
+    # One or two such letters are also found in names, as in benzo[d]thiazole.
+    return "*" in text or len(set(_LADDER_END.findall(text))) > 2
 
 
 def read_molecule(smiles: str, shown: str | None = None) -> Chem.Mol:

@@ -7,6 +7,8 @@ from itertools import combinations
 
 from rdkit import Chem
 
+from polyscreen.errors import InvalidPolymer
+
 # Ends are dummy atoms numbered by isotope, heads 1 and 3, tails 2 and 4. Telling them apart makes
 # RDKit keep a stereocentre whose two arms differ only in the end that they lead to.
 HEADS, TAILS = (1, 3), (2, 4)
@@ -15,6 +17,7 @@ END = Chem.MolFromSmarts("[#0]")
 
 _CIS = (Chem.BondStereo.STEREOZ, Chem.BondStereo.STEREOCIS)
 _DOUBLE_BOND = Chem.MolFromSmarts("*=*")
+_RING_NH = Chem.MolFromSmarts("[R;!#6;h]")
 _EVERY_MATCH = 1_000_000
 _ELEMENT_RANK = {7: -3, 8: -2, 16: -1, 6: 200}
 
@@ -142,6 +145,17 @@ def concatenate(units: Sequence[Unit], closed: bool = False) -> tuple[Unit, list
     return Unit(mol, heads, tails, stereo), [unit_of[i] for i in kept]
 
 
+def join(first: Unit, second: Unit) -> Unit:
+    """The unit in which two alternate."""
+    if (
+        first.end_bond(first.tails[0]).GetBondType()
+        != second.end_bond(second.heads[0]).GetBondType()
+    ):
+        raise InvalidPolymer("the units cannot join: their ends differ in bond order")
+    companions = tuple(sorted(first.companions + second.companions))
+    return replace(in_context([first, second])[0], companions=companions)
+
+
 def in_context(units: Sequence[Unit]) -> tuple[Unit, list[int]]:
     """`concatenate`, and perceive aromaticity afresh, as it can depend on the next unit."""
     kekule = {id(unit): replace(unit, mol=Chem.Mol(unit.mol)) for unit in units}
@@ -156,12 +170,15 @@ def in_context(units: Sequence[Unit]) -> tuple[Unit, list[int]]:
         for end in ends:
             mol.AddBond(end, cap, Chem.BondType.SINGLE)
     Chem.SanitizeMol(mol, Chem.SANITIZE_ALL ^ Chem.SANITIZE_SETAROMATICITY)
+    for (index,) in matches(mol, _RING_NH):  # once aromatic, its hydrogen is no longer implied
+        atom = mol.GetAtomWithIdx(index)
+        atom.SetNumExplicitHs(atom.GetTotalNumHs())
+        atom.UpdatePropertyCache()
     # RDKit also counts electrons around groups of fused rings, and in an endless row of them the
     # answer depends on where the row stops. Only larger rings, as in azulene, need that.
     rings = (ring for ring in mol.GetRingInfo().AtomRings() if max(ring) < len(unit_of))
     ring_by_ring = chain.is_ladder and all(len(ring) <= 6 for ring in rings)
     Chem.SetAromaticity(mol, Chem.AROMATICITY_SIMPLE if ring_by_ring else Chem.AROMATICITY_DEFAULT)
-    Chem.SanitizeMol(mol, Chem.SANITIZE_ADJUSTHS | Chem.SANITIZE_SYMMRINGS)
     for bond in _stereo_bonds(mol) if chain.stereo else ():
         if 0 < mol.GetRingInfo().MinBondRingSize(bond.GetIdx()) < 8:
             bond.SetStereo(Chem.BondStereo.STEREONONE)
@@ -223,6 +240,24 @@ def spell(unit: Unit) -> str | None:
     for letter, numbered in LADDER_ENDS.items():
         text = text.replace(numbered, letter)
     return text
+
+
+def spell_as_written(unit: Unit) -> str:
+    """The one spelling of a unit that keeps its multiple and its cut points, but no direction.
+
+    It starts at N, O or S, or else at the end with more hydrogens, so like units join like ends.
+    """
+
+    def start(way: Unit) -> list[tuple[int, int]]:
+        keys = (atom_key(way.mol, way.anchor(head)) for head in way.heads)
+        return sorted((element, -hydrogens) for element, hydrogens, _, _ in keys)
+
+    ways = [unit, unit.reversed()]
+    if unit.is_ladder:
+        ways += [replace(way, heads=way.heads[::-1], tails=way.tails[::-1]) for way in ways]
+    best = min(map(start, ways))
+    text = min(spell(way) or numbered_smiles(way) for way in ways if start(way) == best)
+    return ".".join([text, *unit.companions])
 
 
 def count_geometries(mol: Chem.Mol) -> int:
