@@ -27,6 +27,8 @@ XLSX_COLUMNS = 16_384
 XLSX_CHARACTERS = 32_767
 _CELLS_IN_BATCH = 500_000
 _ROWS_TO_MEASURE = 500
+_NUMBERS = {int, float, type(None)}
+_PLAIN = {str, bool, *_NUMBERS}
 
 # A spreadsheet would run these. One that has an apostrophe gets another, so that it reads back.
 FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
@@ -48,12 +50,15 @@ def write_rows(
     A file appears whole or not at all.
     """
     counter = count()
-    plain = ([_plain(cell) for cell in row] for row, _ in zip(rows, counter, strict=False))
+    plain = (
+        [cell if type(cell) in _PLAIN and cell == cell else _plain(cell) for cell in row]
+        for row, _ in zip(rows, counter, strict=False)
+    )
     if destination is None:
         _TEXT_WRITERS[format](columns, plain, sys.stdout)
         return next(counter)
     kind = file_format(destination, format)
-    with _replacing(destination) as path:
+    with replacing(destination) as path:
         if kind in _FILE_WRITERS:
             _FILE_WRITERS[kind](columns, plain, path)
         else:
@@ -78,7 +83,7 @@ def file_format(destination: Path, format: str = "table") -> str:
 
 
 @contextmanager
-def _replacing(destination: Path) -> Iterator[Path]:
+def replacing(destination: Path) -> Iterator[Path]:
     try:
         if destination.exists() and not destination.is_file():  # a pipe or a device
             yield destination
@@ -158,7 +163,8 @@ def _write_delimited(
             stream.write(line[:-2] + "\n")
 
     writer = csv.writer(UnixLines(), delimiter=delimiter)
-    writer.writerows(map(inert, row) for row in chain([list(columns)] * header, rows))
+    for row in chain([list(columns)] * header, rows):
+        writer.writerow([cell if type(cell) in _NUMBERS else inert(cell) for cell in row])
 
 
 def _write_json_lines(columns: Sequence[str], rows: Rows, stream: TextSink) -> None:
@@ -254,7 +260,7 @@ def _write_parquet(columns: Sequence[str], rows: Rows, path: Path) -> None:
     import pyarrow.parquet as pq
 
     def array(cells: Sequence[Any], kind: Any = None) -> Any:
-        if kind != pa.string() and not any(isinstance(cell, dict) for cell in cells):
+        if kind != pa.string() and dict not in map(type, cells):
             with suppress(pa.ArrowException, OverflowError):
                 return pa.array(cells, kind)
         return pa.array([None if cell is None else _text(cell) for cell in cells], pa.string())
@@ -289,7 +295,7 @@ def _batch(rows: Rows) -> list[list[Any]]:
     batch, size = [], 0
     for row in rows:
         batch.append(row)
-        size += sum(len(cell) if isinstance(cell, list) else 1 for cell in row)
+        size += len(row) + sum(len(cell) for cell in row if type(cell) is list)
         if size >= _CELLS_IN_BATCH:
             break
     return batch

@@ -147,6 +147,11 @@ def test_a_bad_first_row_is_not_taken_for_a_header(read, header, first):
     assert [row.text for row in read(f"{header}{first}\n*CC*\n")] == [first, "*CC*"]
 
 
+@pytest.mark.parametrize("content", ["my_smiles\n*CC*\n", "chain,y\n*CC*,1\n"])
+def test_an_unusual_header(read, content):
+    assert [row.text for row in read(content)] == ["*CC*"]
+
+
 def test_a_first_name_is_not_taken_for_a_unit(read):
     assert [row.text for row in read("name,tg\nPA,\nPS/PMMA,1\n")] == ["PA", "PS/PMMA"]
 
@@ -174,7 +179,7 @@ def test_json_lines_may_be_broken_or_differ_in_their_keys(read):
 
 
 def test_several_structure_columns_are_named(read):
-    content = "before,after,monomer_smiles\n*CC*,*CO*,C=C\n"
+    content = "before,after,start\n*CC*,*CO*,C=C\n"
     with pytest.raises(InvalidInput, match=r"'before', 'after'\. Choose one with --column"):
         read(content)
     assert read(content, column="AFTER")[0].text == read(content, column="2")[0].text == "*CO*"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Literal
 
 from polyscreen.errors import InvalidInput
@@ -145,14 +146,14 @@ def match_property(text: str, properties: Mapping[str, Property] = PROPERTIES) -
     """The property with this key, label or common name, in any letter case."""
     if text in properties:
         return properties[text]
-    return _spellings(properties).get(fold(text))
+    return _spellings(*properties.values()).get(fold(text))
 
 
 def find_property(text: str, properties: Mapping[str, Property] = PROPERTIES) -> Property:
     """Like `match_property`, but an unknown text is an error that suggests what was meant."""
     if found := match_property(text, properties):
         return found
-    folded, spellings = fold(text[:200]), _spellings(properties)
+    folded, spellings = fold(text[:200]), _spellings(*properties.values())
     family = [key for key in properties if len(folded) > 2 and folded in fold(key)]
     close = [spellings[s].key for s in get_close_matches(folded, spellings, n=5, cutoff=0.66)]
     if likely := family or list(dict.fromkeys(close))[:3]:
@@ -160,10 +161,12 @@ def find_property(text: str, properties: Mapping[str, Property] = PROPERTIES) ->
     raise InvalidInput(f"Unknown property {text!r}. The properties are: {', '.join(properties)}.")
 
 
-def _spellings(properties: Mapping[str, Property]) -> dict[str, Property]:
+@lru_cache(maxsize=8)
+def _spellings(*properties: Property) -> dict[str, Property]:
     """Keys outrank labels, and labels outrank aliases."""
+    by_key = {known.key: known for known in properties}
     return {
-        **{alias: properties[key] for alias, key in ALIASES.items() if key in properties},
-        **{fold(known.label): known for known in properties.values()},
-        **{fold(key): known for key, known in properties.items()},
+        **{alias: by_key[key] for alias, key in ALIASES.items() if key in by_key},
+        **{fold(known.label): known for known in properties},
+        **{fold(known.key): known for known in properties},
     }

@@ -11,6 +11,7 @@ from polyscreen.export import FORMULA
 from polyscreen.sources.headings import is_heading, is_structure
 
 LONGEST_LINE = 1_000_000
+MOST_COLUMNS = 20_000
 _LINES_IN_CELL = 200
 _LINES_TO_SAMPLE = 100
 _DELIMITERS = "\t;|,"  # the first wins a tie: a comma may be a decimal one
@@ -91,6 +92,8 @@ def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
                 cells, length = next(reader), reader.line_num
             except csv.Error:
                 cells, error = _split_loosely(line, delimiter)
+        if len(cells) > MOST_COLUMNS:
+            cells, error = cells[:1], f"The row has more than {MOST_COLUMNS:,} cells."
         yield Row(number, [_cell(cell) for cell in cells], error)
         number += length
         for _ in range(length - 1):
@@ -116,7 +119,7 @@ def _split_on_spaces(lines: Iterable[str]) -> Iterator[Row]:
             del words[0]
         before_data = before_data and not any(map(is_structure, words))
         if before_data and words and is_heading(words[0]):
-            width = max(len(words), 2)
+            width = min(max(len(words), 2), MOST_COLUMNS)
         if words and words[0] == "#":
             cells = [line]
         elif len(words) <= width:

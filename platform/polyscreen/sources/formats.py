@@ -18,10 +18,9 @@ from typing import IO, Any, TextIO, cast
 
 from polyscreen.errors import InvalidInput
 from polyscreen.properties.numbers import TypedNumber
-from polyscreen.sources.delimited import LONGEST_LINE, Row, read_delimited, read_lines
+from polyscreen.sources.delimited import LONGEST_LINE, MOST_COLUMNS, Row, read_delimited, read_lines
 from polyscreen.sources.headings import is_heading, is_structure
 
-MOST_COLUMNS = 20_000
 HEADER_LINE = 0  # the line of a header that the format itself declares
 _BLOCK = 1 << 16
 _JSON = re.compile(r'\s*(?:\{\s*"|(?P<array>\[)\s*(?:[{"]|\]\s*$))')
@@ -53,12 +52,12 @@ def read_rows(path: Path | str, sheet: str | None = None) -> Iterator[Row]:
 
 
 def cell_text(value: Any) -> str:
-    if isinstance(value, str):
-        return value.strip()
+    if isinstance(value, str):  # JSON can spell half a character, which nothing can store
+        return value.encode(errors="replace").decode().strip()
     if isinstance(value, float):
         return "" if value != value else TypedNumber(str(value).removesuffix(".0"))
     if isinstance(value, list | dict | bool):
-        return json.dumps(value, ensure_ascii=False, default=str)
+        return cell_text(json.dumps(value, ensure_ascii=False, default=str))
     if isinstance(value, bytes):
         return value.decode(errors="replace").strip()
     return "" if value is None else str(value)
@@ -219,7 +218,7 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
 
     def text(cell: Any) -> str:
         if isinstance(cell.value, str):
-            return str(unescape(cell.value)).strip()
+            return cell_text(unescape(cell.value))
         # What the sheet shows as 30% is stored as 0.3.
         if type(cell.value) in (int, float) and re.search(r"[0#] ?%", cell.number_format):
             return TypedNumber(f"{cell.value * 100:.12g}%")

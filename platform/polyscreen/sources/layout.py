@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ _UNIT = re.compile(
     r"[(\[].{1,40}[)\]]|(?:\D.{0,40}|1)?[/°℃℉%].{0,40}|[1kcf]|deg\w*|[kmg]?pa|[pk]si|ev|barrer",
     re.IGNORECASE,
 )
+_SOME_SMILES = re.compile(r"(?!not|bad|invalid|broken|wrong)\S*smiles\S*", re.IGNORECASE)
 _UNITS_LABEL = re.compile("units?:?", re.IGNORECASE)
 
 
@@ -46,15 +48,20 @@ class Table:
 
     def decimal_mark(self, index: int) -> str | None:
         """What the column shows, or else the other columns of numbers."""
+        return decimal_mark(self.values(index)) or self._usual_mark
+
+    @cached_property
+    def _usual_mark(self) -> str | None:
         numeric = filter(self.is_numeric, range(len(self.columns)))
-        return decimal_mark(self.values(index)) or decimal_mark(
-            chain.from_iterable(map(self.values, numeric))
-        )
+        return decimal_mark(chain.from_iterable(map(self.values, numeric)))
 
     def find(self, *headings: str) -> int | None:
         """The column with the first of these folded headings."""
-        folded = [fold(column) for column in self.columns]
-        return next((folded.index(heading) for heading in headings if heading in folded), None)
+        return next((self._places[name] for name in headings if name in self._places), None)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {fold(name): index for index, name in reversed(list(enumerate(self.columns)))}
 
     def index(self, column: str) -> int:
         """The column that the user named, by its heading or its number from 1."""
@@ -115,14 +122,22 @@ def _find_header(start: list[Row], expected: set[str]) -> int | None:
     # One word such as "polymer", some way down a list of names, is just another name.
     if named or structural or headings > 1 or (headings and all(map(_is_title, above[:best]))):
         return best
-    # Unknown words are a header if they stand above numbers.
     last = len(above) - 1 if len(above) < len(start) else _count_titles(start)
-    words, below = start[last].cells, [row.cells for row in start[last + 1 : last + 6]]
-    if sum(map(bool, words)) > 1 and not any(map(_NUMBER.fullmatch, words)):
-        for word, *cells in zip(words, *below, strict=False):
-            if not is_missing(word) and cells and all(map(_NUMBER.fullmatch, cells)):
-                return last
-    return None
+    return last if _heads(start[last].cells, start[last + 1 : last + 6]) else None
+
+
+def _heads(words: list[str], below: list[Row]) -> bool:
+    """Unknown words are a header if they stand above numbers, or several kinds of structure."""
+    if any(map(_NUMBER.fullmatch, words)) or not below:
+        return False
+    if any(_SOME_SMILES.fullmatch(word[:80]) for word in words):
+        return True
+    columns = zip(words, *(row.cells for row in below), strict=False)
+    under = [cells for word, *cells in columns if not is_missing(word)]
+    return len(under) > 1 and (
+        any(all(map(_NUMBER.fullmatch, cells)) for cells in under)
+        or sum(any(map(is_structure, cells)) for cells in under) > 1
+    )
 
 
 def _first_structure(rows: list[Row]) -> int:
