@@ -1,0 +1,1 @@
+"""Computed descriptors of the infinite chain, which the encoder learns to predict."""

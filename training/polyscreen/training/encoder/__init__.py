@@ -1,0 +1,1 @@
+"""Pretraining the encoder on masked tokens and computed descriptors."""
