@@ -143,7 +143,7 @@ def test_a_seed_gives_the_same_polymers_in_another_process():
 @pytest.mark.parametrize(
     ("limits", "cause"),
     [
-        ({"elements": ["Xx"]}, "Unknown element: Xx"),
+        ({"elements": ["Xx"]}, "'Xx' is not an element"),
         ({"min_atoms": 9, "max_atoms": 5}, "9 to 5"),
         ({"max_atoms": 10_000}, "between 1 and 200"),
         ({"elements": ["Si"]}, "No backbone fragment is made of Si"),

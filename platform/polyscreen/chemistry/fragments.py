@@ -10,8 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rdkit import Chem
-
+from polyscreen.chemistry.elements import element_symbol
 from polyscreen.chemistry.fragments_cutting import cut_polymer
 from polyscreen.chemistry.fragments_enumeration import Enumerator
 from polyscreen.chemistry.fragments_pieces import Piece, Site
@@ -19,7 +18,6 @@ from polyscreen.chemistry.fragments_sampling import Sampler
 from polyscreen.errors import InvalidInput
 
 MAX_ATOMS = 200
-_ELEMENTS = frozenset(Chem.GetPeriodicTable().GetElementSymbol(n) for n in range(1, 119))
 
 
 @dataclass(frozen=True)
@@ -32,9 +30,7 @@ class Limits:
 
     def __post_init__(self) -> None:
         if self.elements is not None:
-            object.__setattr__(self, "elements", frozenset(self.elements))
-            if unknown := sorted(set(self.elements) - _ELEMENTS):
-                raise InvalidInput(f"Unknown element: {', '.join(unknown)}. Write C, N, Cl, Si...")
+            object.__setattr__(self, "elements", frozenset(map(element_symbol, self.elements)))
         if not 1 <= self.min_atoms <= self.max_atoms <= MAX_ATOMS:
             raise InvalidInput(
                 f"Cannot generate units of {self.min_atoms} to {self.max_atoms} heavy atoms. "
