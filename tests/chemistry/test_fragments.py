@@ -8,7 +8,6 @@ import pytest
 from rdkit import Chem
 
 from polyscreen.chemistry.canonical import canonicalize
-from polyscreen.chemistry.chain import oligomer
 from polyscreen.chemistry.fragments import FragmentLibrary, Limits
 from polyscreen.errors import InvalidInput
 from polyscreen.sources.catalogue import catalogue
@@ -34,7 +33,11 @@ def heavy_atoms(psmiles):
 
 @functools.cache
 def dimer(psmiles):
-    return oligomer(psmiles, 2).mol
+    left = Chem.MolFromSmiles(psmiles.replace("[*]", "[*:1]", 1))
+    right = Chem.MolFromSmiles("[*:1]".join(psmiles.rsplit("[*]", 1)))
+    joined = Chem.molzip(left, right)
+    Chem.SanitizeMol(joined)
+    return joined
 
 
 def share_with(smarts, polymers):

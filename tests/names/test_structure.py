@@ -42,6 +42,7 @@ def java():
         ("poly(vinylethylene)", "*CC(*)C=C"),
         ("poly(phenylmethylsiloxane)", "*O[Si](*)(C)c1ccccc1"),
         ("poly(N-ethylaniline)", "*N(CC)c1ccc(*)cc1"),
+        ("poly(N-acryloyl glycinamide)", "*CC(*)C(=O)NCC(N)=O"),
         ("polyserine", "*NC(CO)C(*)=O"),
         ("poly(L-valine)", "*N[C@@H](C(C)C)C(*)=O"),
         ("cis-polychloroprene", "*C/C=C(/Cl)C*"),

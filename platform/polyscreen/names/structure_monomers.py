@@ -50,6 +50,8 @@ _REFUSED = re.compile(
     r"|yl[a-z]{2,8}yl[a-z]{2,8}ylsil[oa][xn]"
     # A class, and monomers that polymerize as often by addition as by metathesis.
     r"|^(?:2-)?oxazoline$|norborn(?!.*dicarbox).*ene"
+    # Monomers whose usual polymer is not their likeliest reaction's.
+    r"|pinene|oleic|^[23om]-aminobenzo|aminothiophenol"
 )
 _DIENE_ADDITION = re.compile(r"(1,2|1,4|3,4)-?(butadiene|isoprene|chloroprene|myrcene)")
 _ALPHA_LINKED = Chem.MolFromSmarts("[#0]N[CX4]C(=O)[#0]")

@@ -42,6 +42,7 @@ _MEANINGS: _Rules = (
     (r"^(?=hydroxy(?:butyr|valer))", "3-"),
     (r"^(?:omega-)?(pentadec|dodec|undec)alactone$", r"\1anolide"),
     (r"(?<=-)(hex|hept|oct|non|dec|undec|dodec)alactone$", r"\1anolactone"),
+    (r"^N-(?=(?:meth)?acryloyl[a-z]+inamide$)", "N2-"),
     (r"^laurolactam$", "dodecanolactam"),
     (r"^chloroprene$", "2-chlorobuta-1,3-diene"),
     (r"^(?:beta-)?myrcene$", "7-methyl-3-methyleneocta-1,6-diene"),
