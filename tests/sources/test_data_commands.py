@@ -46,6 +46,7 @@ def test_list_needs_no_database(cli, home):
     rows = {row["name"]: row for row in cli.rows("data", "list")}
     assert "non-commercial" in rows["polyverse"]["terms"]
     assert "permeability_co2" in rows["polyverse"]["properties"]
+    assert rows["polyverse"]["terms"] in cli("data", "list").out
     assert not home.exists()
 
 

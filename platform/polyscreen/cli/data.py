@@ -36,7 +36,18 @@ def list_datasets(output: Output) -> None:
     """List the public data sets, with their properties and terms."""
     from polyscreen.screening.measurements import list_datasets
 
-    output.emit(list_datasets())
+    if not output.for_reading:
+        output.emit(list_datasets())
+        return
+    for row in list_datasets().records():  # too wide for a table
+        click.echo(f"{row['name']}: {row['description']} ({row['megabytes']} MB)")
+        lines = {
+            "holds": ", ".join(row["properties"]) or row["holds"],
+            "terms": row["terms"],
+            "credit": row["credit"],
+        }
+        for label, text in lines.items():
+            click.echo(click.wrap_text(text, 100, f"  {label:8}", " " * 10))
 
 
 @data.command()
