@@ -110,6 +110,7 @@ class Client:
         *,
         column: str | None = None,
         sheet: str | None = None,
+        hypothetical: bool = False,
         queue: bool = False,
     ) -> pd.DataFrame:
         """Store polymers, and return the job's counts. `rejects(job)` has the bad rows."""
@@ -119,7 +120,14 @@ class Client:
             )
         rows = _rows(polymers, column, sheet)
         with _working("Loading") as progress:
-            job = loading.load(self.workspace, rows, collection, queue=queue, progress=progress)
+            job = loading.load(
+                self.workspace,
+                rows,
+                collection,
+                hypothetical=hypothetical,
+                queue=queue,
+                progress=progress,
+            )
         if job.rejected:
             log.warning("%d rows were rejected; rejects(%d) lists them.", job.rejected, job.id)
         return _frame(jobs.summary(job))

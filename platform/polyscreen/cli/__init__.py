@@ -1,6 +1,7 @@
 """The command line. Its modules import heavy libraries only inside their commands."""
 
 import importlib
+import io
 import logging
 import os
 import sys
@@ -74,6 +75,8 @@ class _Notes(logging.Handler):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     notes = logging.getLogger("polyscreen")
     notes.handlers = [_Notes()]
     notes.setLevel(logging.INFO)

@@ -34,6 +34,7 @@ queue_option = click.option("--queue", is_flag=True, help="Leave the work to the
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write the rejected rows to this file, to mend and load again.",
 )
+@click.option("--hypothetical", is_flag=True, help="They are candidates, not known polymers.")
 @queue_option
 @file_options
 @result_options
@@ -41,6 +42,7 @@ def load(
     file: str,
     collection: str | None,
     rejects: Path | None,
+    hypothetical: bool,
     queue: bool,
     column: str | None,
     sheet: str | None,
@@ -63,7 +65,9 @@ def load(
     rows = read_polymers(file, column=column, sheet=sheet)
     name = loading.default_collection(file) if collection is None else collection
     with progress_bar("Loading") as progress:
-        job = loading.load(workspace, rows, name, queue=queue, progress=progress)
+        job = loading.load(
+            workspace, rows, name, hypothetical=hypothetical, queue=queue, progress=progress
+        )
     if rejects:
         Output("csv", rejects).emit(rejected_rows(workspace, job.id))
     report(workspace, job, output)

@@ -81,7 +81,7 @@ def _work(workspace: Workspace, chunk: Chunk) -> None:
     else:
         try:
             with _deadline(MODEL_SECONDS):
-                _store(workspace, chunk, [Entry(*row) for row in rows], parameters["collection"])
+                _store(workspace, chunk, [Entry(*row) for row in rows], parameters)
         except InvalidInput as error:
             _isolate(workspace, chunk, rows, str(error))
 
@@ -104,9 +104,13 @@ def _chemistry(workspace: Workspace, chunk: Chunk, rows: Sequence[PolymerRow]) -
             jobs.reject(db, chunk.job, rejections)
 
 
-def _store(workspace: Workspace, chunk: Chunk, entries: Sequence[Entry], collection: str) -> None:
+def _store(
+    workspace: Workspace, chunk: Chunk, entries: Sequence[Entry], parameters: dict[str, Any]
+) -> None:
     db, generated = workspace.db, chunk.kind == "generate"
-    with storing(workspace, entries, collection, hypothetical=generated) as stored:
+    with storing(
+        workspace, entries, parameters["collection"], parameters["hypothetical"]
+    ) as stored:
         rows = len(jobs.remember_generated(db, chunk.job, stored.ids) if generated else entries)
         chunks.remove_chunk(db, chunk)
         jobs.count(db, chunk.job, added=len(stored.added), known=rows - len(stored.added))

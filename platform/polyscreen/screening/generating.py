@@ -7,11 +7,10 @@ from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 
-from polyscreen.chemistry.traits import traits
-
 from polyscreen.chemistry.elements import element_symbol
 from polyscreen.chemistry.fragments import FragmentLibrary, Limits
 from polyscreen.chemistry.polymer import parse_polymer
+from polyscreen.chemistry.traits import traits
 from polyscreen.errors import InvalidInput, InvalidPolymer
 from polyscreen.progress import Progress
 from polyscreen.screening.jobs import creating_job, run
@@ -69,7 +68,7 @@ def generate(
 ) -> Job:
     db = workspace.db
     check_writable(workspace, collection)
-    parameters = {"collection": collection, "recipe": asdict(recipe)}
+    parameters = {"collection": collection, "hypothetical": True, "recipe": asdict(recipe)}
     with creating_job(workspace, "generate", collection, parameters, queue) as job:
         batches = recipe.next_batches(proposed=0, distinct=0)
         chunks.add_chunks(db, job, "chemistry", ({"range": batch} for batch in batches))

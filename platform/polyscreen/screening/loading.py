@@ -27,13 +27,15 @@ def load(
     rows: Iterable[PolymerRow],
     collection: str,
     *,
+    hypothetical: bool = False,
     queue: bool = False,
     progress: Progress | None = None,
 ) -> Job:
     """Store polymers with their fingerprints and predictions. Doing it twice changes nothing."""
     db = workspace.db
     check_writable(workspace, collection)
-    with creating_job(workspace, "load", collection, {"collection": collection}, queue) as job:
+    parameters = {"collection": collection, "hypothetical": hypothetical}
+    with creating_job(workspace, "load", collection, parameters, queue) as job:
         total, remaining = 0, iter(rows)
         while batch := list(islice(remaining, CHUNK_ROWS)):
             chunks.add_chunks(db, job, "chemistry", [{"rows": batch}])

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import psycopg
 
 from polyscreen.chemistry.polymer import Polymer, parse_polymer
 from polyscreen.chemistry.polymer import sweep as sweep_pair
@@ -17,6 +18,7 @@ from polyscreen.screening.search_planning import require_model
 from polyscreen.screening.table import Table
 from polyscreen.screening.workspace import Workspace
 from polyscreen.sources.table import PolymerRow
+from polyscreen.store.connection import describe_error
 from polyscreen.store.models import PREDICTION_SUFFIXES
 
 if TYPE_CHECKING:
@@ -70,7 +72,7 @@ def sweep(
     properties: Sequence[str] = (),
 ) -> Table:
     """Predictions from pure `second` to pure `first`, in equal steps of mole fraction."""
-    polymers = sweep_pair(first, second, steps, lambda name: unit_of(workspace, name))
+    polymers = sweep_pair(second, first, steps + 1, lambda name: unit_of(workspace, name))
     rows = [PolymerRow(0, polymer.psmiles, None, None, None) for polymer in polymers]
     table = predict(workspace, rows, model, properties)
     return Table(
@@ -145,3 +147,7 @@ def _read(workspace: Workspace, row: PolymerRow) -> Polymer | str:
         return row.error or read_polymer(workspace, row.text)
     except InvalidInput as error:
         return str(error)
+    except psycopg.OperationalError as error:  # the structures among the rows need no database
+        return (
+            f"This is not a repeat unit, and was not looked up as a name. {describe_error(error)}"
+        )

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from polyscreen.models.predictor import Predictor
 
 from polyscreen.errors import InvalidInput
 from polyscreen.models.folder import SHIPPED_ENCODER, SHIPPED_PREDICTOR, digest
+from polyscreen.models.predictor import Predictor
 from polyscreen.screening.workspace import Workspace
 from polyscreen.settings import Settings
 from polyscreen.store import models

@@ -4,9 +4,8 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from polyscreen.chemistry.traits import traits
-
 from polyscreen.chemistry.canonical import CANONICAL_VERSION
+from polyscreen.chemistry.traits import traits
 from polyscreen.errors import InvalidInput
 from polyscreen.screening.model_folders import folders_of
 from polyscreen.screening.reading import read_polymer

@@ -27,6 +27,12 @@ class Workspace:
         return server.url
 
     @property
+    def has_database(self) -> bool:
+        return (
+            bool(self.settings.database_url) or EmbeddedPostgres(self.settings.home).data.exists()
+        )
+
+    @property
     def db(self) -> Connection:
         """The connection, opened again if it was lost. An empty database is set up first."""
         if self._db is None or self._db.closed:

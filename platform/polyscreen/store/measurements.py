@@ -34,6 +34,14 @@ def add_values(db: Connection, values: Iterable[StoredValue]) -> int:
     ).rowcount
 
 
+def set_for_training(db: Connection, source: str, terms: str | None, for_training: bool) -> None:
+    db.execute(
+        "UPDATE store.measurements SET for_training = %s"
+        " WHERE source = %s AND terms IS NOT DISTINCT FROM %s",
+        [for_training, source, terms],
+    )
+
+
 def stored_values(db: Connection) -> list[StoredValue]:
     rows = db.execute(
         "SELECT psmiles, property, value, method, source, terms, for_training"

@@ -54,7 +54,7 @@ def apply_new_keys(db: Connection) -> int:
             FROM merged JOIN store.polymers USING (id) GROUP BY kept
         ) gone WHERE p.id = kept;
         DELETE FROM store.polymers WHERE id IN (SELECT id FROM merged);
-        UPDATE store.polymers p SET psmiles = new_keys.psmiles FROM new_keys WHERE p.id = new_keys.id
+        UPDATE store.polymers p SET psmiles = n.psmiles FROM new_keys n WHERE p.id = n.id
         """
     )
     derived = db.execute(

@@ -21,7 +21,7 @@ POLYMER_COLUMNS = {
     "sa_score": "Synthetic accessibility, from 1 (easy) to 10 (hard); no unit",
     "heavy_atoms": "Atoms other than hydrogen in a repeat unit (count)",
     "is_copolymer": "Whether it has several comonomers",
-    "is_hypothetical": "Whether it was only ever generated, never loaded or found in a paper",
+    "is_hypothetical": "Whether it was only ever generated, or loaded as hypothetical",
     "added": "When it was first stored",
     "screen": "Bits that a substructure search tests before it matches atoms",
 }

@@ -1,0 +1,62 @@
+import subprocess
+import sys
+
+import pandas as pd
+
+from polyscreen.api import connect
+
+
+def test_one_row_for_each_input_in_order_and_no_database(cli, home, tmp_path):
+    file = tmp_path / "more.smi"
+    file.write_text("*CCO*\n*CC\n")
+    rows = cli.rows("predict", "*CC*", "C=Cc1ccccc1", file, status=3)
+    assert [row["input"] for row in rows] == ["*CC*", "C=Cc1ccccc1", "*CCO*", "*CC"]
+    assert [bool(row["psmiles"]) for row in rows] == [True, False, True, False]
+    assert [bool(row["error"]) for row in rows] == [False, True, False, True]
+    assert rows[0]["tg_low"] < rows[0]["tg"] < rows[0]["tg_high"]
+    assert rows[1]["tg"] is None
+    assert not home.exists()
+
+
+def test_a_property_with_no_model_says_how_to_get_one(cli):
+    result = cli("predict", "*CC*", "--properties", "yield_strength", status=1)
+    assert "yield_strength has no predictions" in result.err
+    assert "train predictor" in result.err
+
+
+def test_names_stand_for_polymers(workspace, cli):
+    by_name, mixed, unknown = cli.rows(
+        "canonicalize", "PE", "PE{0.5}+PP{0.5}", "unobtainium", status=3
+    )
+    assert by_name["psmiles"] == "[*]C[*]"
+    assert mixed["psmiles"] == cli.rows("canonicalize", "*CC(*)C{0.5}+*CC*{0.5}")[0]["psmiles"]
+    assert "unobtainium" in unknown["error"]
+
+
+def test_a_sweep_runs_from_one_homopolymer_to_the_other():
+    db = connect()
+    swept = db.sweep("*CC(*)c1ccccc1", "*CC=CC*", steps=4, properties="tg")
+    assert swept.fraction_1.tolist() == [0, 0.25, 0.5, 0.75, 1]
+    ends = db.canonicalize(["*CC=CC*", "*CC(*)c1ccccc1"]).psmiles.tolist()
+    assert swept.psmiles[[0, 4]].tolist() == ends
+    assert swept.tg[0] < swept.tg[2] < swept.tg[4]
+
+
+def test_frames_and_series_keep_their_gaps():
+    frame = pd.DataFrame({"Sample": ["a", "b", "c"], "SMILES": ["*CC*", None, "*CCO*"]})
+    for given in (frame, frame.SMILES):
+        assert connect().canonicalize(given).psmiles.notna().tolist() == [True, False, True]
+
+
+def test_a_monomer_lists_its_readings(cli):
+    assert cli.rows("polymerize", "C=C")[0]["psmiles"] == "[*]C[*]"
+    assert len(cli.rows("polymerize", "C=CC=C")) > 1
+
+
+def test_help_and_searches_load_no_heavy_library(catalogue_workspace):
+    for arguments in (["--help"], ["search", "tg > 100 C", "--without", "F"], ["similar", "PET"]):
+        command = [sys.executable, "-X", "importtime", "-m", "polyscreen.cli", *arguments]
+        result = subprocess.run(command, capture_output=True, text=True, check=True)
+        loaded = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+        assert "click" in loaded
+        assert not loaded & {"torch", "tensorflow", "transformers", "pandas", "sklearn", "alembic"}
