@@ -222,6 +222,13 @@ def test_copolymers_in_columns(read, header, cells, expected):
 
 
 @pytest.mark.parametrize(
+    "header", ["smiles_A,smiles_B,x_A", "Monomer 1 SMILES,Monomer 2 SMILES,f1"]
+)
+def test_other_headings_of_comonomers(read, header):
+    assert read(f"{header}\n*CC*,*CO*,0.4\n")[0].text == "*CC*{0.4}+*CO*{0.6}"
+
+
+@pytest.mark.parametrize(
     "content",
     [
         b"",

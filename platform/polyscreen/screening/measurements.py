@@ -1,7 +1,7 @@
 """Storing measured and simulated values, from users' files and from the public data sets."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -81,13 +81,13 @@ def store_values(
         keys, reasons = _store_polymers(workspace, chunk, collection)
         groups: dict[tuple[Property, str], list[StoredValue]] = {}
         for item in chunk:
-            if isinstance(item, Measurement) and (item.polymer, item.name) in reasons:
-                item = item.rejected(reasons[item.polymer, item.name])
+            if isinstance(item, Measurement) and _row(item) in reasons:
+                item = item.rejected(reasons[_row(item)])
             if isinstance(item, Rejected):
                 tally.rejected += 1
                 reject(item)
                 continue
-            psmiles, known = keys[item.polymer, item.name], item.property
+            psmiles, known = keys[_row(item)], item.property
             groups.setdefault((known, item.method), []).append(
                 StoredValue(
                     psmiles, known.key, item.value, item.method, item.source, terms, for_training
@@ -102,14 +102,19 @@ def store_values(
     return tally
 
 
+def _row(item: Measurement) -> PolymerRow:
+    """With no line, so that all the values of one polymer share it."""
+    return PolymerRow(0, item.polymer, item.name, item.external_id)
+
+
 def _store_polymers(
     workspace: Workspace, chunk: list[Measurement | Rejected], collection: str
-) -> tuple[Mapping[tuple[str, str | None], str], Mapping[tuple[str, str | None], str]]:
-    """By text and name: each polymer's canonical form, or else why it has none."""
+) -> tuple[dict[PolymerRow, str], dict[PolymerRow, str]]:
+    """Each polymer's canonical form, or else why it has none."""
     from polyscreen.screening.storing import store_polymers
 
-    distinct = list({(v.polymer, v.name): None for v in chunk if isinstance(v, Measurement)})
-    rows = [PolymerRow(place, text, name) for place, (text, name) in enumerate(distinct)]
+    distinct = list({_row(item): None for item in chunk if isinstance(item, Measurement)})
+    rows = [row._replace(line=place) for place, row in enumerate(distinct)]
     stored, refused = store_polymers(workspace, rows, collection)
     return (
         {distinct[place]: psmiles for place, (_, psmiles) in stored.items()},

@@ -75,11 +75,12 @@ class Comonomers:
 def find_comonomers(table: Table, first: int) -> Comonomers | None:
     """The columns that go with `first`, if it has numbered siblings and there are fractions."""
     folded = [fold(column) for column in table.columns]
-    stem = re.sub("[1a]$", "", folded[first])
+    # The number ends the heading (psmiles or smiles_a), or is inside it (monomer_1_smiles).
+    before, _, after = folded[first].removesuffix("a").partition("1")
     structures = {
-        _PLACES[name[-1]]: index
-        for index, name in enumerate(folded)
-        if stem and name[:-1] == stem and name[-1] in _PLACES
+        number: folded.index(before + place + after)
+        for place, number in _PLACES.items()
+        if before and before + place + after in folded
     } | {1: first}
     fractions: dict[int, _Fraction] = {}
     for index, (name, column) in enumerate(zip(folded, table.columns, strict=True)):

@@ -40,14 +40,16 @@ class Measurement(NamedTuple):
     method: Method
     name: str | None
     source: str
+    external_id: str | None = None
 
     def rejected(self, error: str) -> "Rejected":
         key, unit = self.property.key, self.property.unit
         # With a fourth decimal, 1.234 cannot be taken for a thousand beside decimal commas.
         value = re.sub(r"\.\d{3}$", r"\g<0>0", repr(self.value))
         return Rejected(
-            self.line, self.polymer, self.name, key, value, unit, self.method, self.source, error
-        )
+            self.line, self.polymer, self.name, key, value, unit, self.method, self.source, error,
+            self.external_id,
+        )  # fmt: skip
 
 
 class Rejected(NamedTuple):
@@ -62,6 +64,7 @@ class Rejected(NamedTuple):
     method: str | None
     source: str
     error: str
+    external_id: str | None = None
 
 
 def read_measurements(
@@ -100,7 +103,7 @@ def measurement(
             f"{value:g} {known.unit} is outside the physical range of {known.key}, "
             f"{known.minimum:g} to {known.maximum:g}. Check the unit."
         )
-    return Measurement(row.line, row.text, known, value, method, row.name, source)
+    return Measurement(row.line, row.text, known, value, method, row.name, source, row.external_id)
 
 
 @dataclass(frozen=True)
@@ -156,7 +159,7 @@ class _Reader:
         except InvalidInput as error:
             return Rejected(
                 polymer.line, polymer.text, polymer.name, name, cells[column.index], unit,
-                method or said, source, polymer.error or str(error),
+                method or said, source, polymer.error or str(error), polymer.external_id,
             )  # fmt: skip
 
     def _dielectric_key(self, frequency: ValueColumn, cells: list[str]) -> str:
