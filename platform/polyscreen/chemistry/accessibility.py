@@ -17,9 +17,10 @@ from rdkit import Chem
 from rdkit.Chem import rdFingerprintGenerator, rdMolDescriptors
 
 from polyscreen.chemistry.chain import Chain
-from polyscreen.chemistry.unit import Unit
+from polyscreen.chemistry.unit import Unit, matches
 
 _MORGAN = rdFingerprintGenerator.GetMorganGenerator(radius=2)
+_BRANCH_POINT = Chem.MolFromSmarts("[#6X4;D3,D4]")
 _UNSEEN = -4.0
 _EASIEST = 2.5
 
@@ -35,11 +36,14 @@ def sa_score(unit: Unit, chain: Chain) -> float:
     values = np.where(known[places] == fragments, scores[places], _UNSEEN)
     familiarity = float(values @ list(counts.values())) / sum(counts.values())
 
-    atoms = unit.size
+    stereocentres, atoms = _stereocentres(unit), unit.size
+    if unit.mol.GetRingInfo().NumRings() > atoms:
+        # Each benzene ring in a macrocycle doubles the ways round it, and RDKit lists them all.
+        Chem.GetSSSR(unit.mol)
     complexity = (
         atoms**1.005
         - atoms
-        + log10(1 + _stereocentres(unit))
+        + log10(1 + stereocentres)
         + log10(1 + rdMolDescriptors.CalcNumSpiroAtoms(unit.mol))
         + log10(1 + rdMolDescriptors.CalcNumBridgeheadAtoms(unit.mol))
         + log10(1 + any(len(ring) > 8 for ring in unit.mol.GetRingInfo().AtomRings()))
@@ -51,12 +55,12 @@ def sa_score(unit: Unit, chain: Chain) -> float:
 
 def _stereocentres(unit: Unit) -> int:
     """Those of the backbone's open chain count only if stated, as an atactic polymer is no work."""
-    count = int(rdMolDescriptors.CalcNumAtomStereoCenters(unit.mol))
-    for index in Chem.GetShortestPath(unit.mol, unit.heads[0], unit.tails[0]) if count else ():
-        atom = unit.mol.GetAtomWithIdx(index)
-        if atom.HasProp("_ChiralityPossible") and not (atom.IsInRing() or atom.GetChiralTag()):
-            count -= 1
-    return count
+    path = set(Chem.GetShortestPath(unit.mol, unit.heads[0], unit.tails[0]))
+    points = (unit.mol.GetAtomWithIdx(i) for (i,) in matches(unit.mol, _BRANCH_POINT))
+    atoms = [a for a in points if a.GetIdx() not in path or a.IsInRing() or a.GetChiralTag()]
+    if atoms:
+        Chem.AssignStereochemistry(unit.mol, force=True, flagPossibleStereoCenters=True)
+    return sum(atom.HasProp("_ChiralityPossible") for atom in atoms)
 
 
 @cache

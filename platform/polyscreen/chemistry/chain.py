@@ -10,21 +10,21 @@ from rdkit import Chem
 
 from polyscreen.chemistry.unit import Unit, concatenate, in_context
 
-# A copolymer's chain holds every sequence of its units up to the length that this many allow.
-_MAX_SEQUENCES = 64
+# A copolymer's chain holds every pair of its units and every run of one, and as many longer
+# sequences as fit in this many atoms.
+_ROOM = 1000
 _LADDER_MARGIN = 2
 
 
 @dataclass(frozen=True)
 class Chain:
-    """`units` repeat units, each followed by its companions' atoms at the end of the molecule.
+    """Several repeat units, and after them their companions.
 
     Two-ended units form a loop, which does not count as a ring. Ladder units form a row with a
     margin at both ends, which is left out of `core`. `path` runs along the backbone.
     """
 
     mol: Chem.Mol
-    units: int
     core: Sequence[int]
     path: frozenset[int]
 
@@ -36,13 +36,21 @@ class Chain:
             atoms.update(*fused)
         return frozenset(atoms)
 
+    def in_backbone(self, atoms: Sequence[int]) -> bool:
+        """Whether connected atoms are in the backbone, but for lone ones bonded to it."""
+        outside = [i for i in atoms if i not in self.backbone]
+        return len(outside) < len(atoms) and all(
+            self.mol.GetAtomWithIdx(i).GetDegree() == 1 for i in outside
+        )
+
 
 def chain_of(comonomers: Sequence[Unit], span: int) -> Chain:
     """A chain that holds every stretch of `span` backbone atoms that the polymer has."""
     paths = [
         Chem.GetShortestPath(unit.mol, unit.heads[0], unit.tails[0])[1:-1] for unit in comonomers
     ]
-    order = _sequence([len(path) for path in paths], span, comonomers[0].is_ladder)
+    room = _ROOM // max(unit.size for unit in comonomers)
+    order = _sequence([len(path) for path in paths], span, room, comonomers[0].is_ladder)
     units = [comonomers[i] for i in order]
     if units[0].is_ladder:
         margin = units[:1] * _LADDER_MARGIN
@@ -68,16 +76,16 @@ def chain_of(comonomers: Sequence[Unit], span: int) -> Chain:
     Chem.GetSymmSSSR(mol)
     seam.SetBondType(seam_order)
     mol.UpdatePropertyCache(strict=False)
-    return Chain(mol, len(units), core, frozenset(path))
+    return Chain(mol, core, frozenset(path))
 
 
-def _sequence(lengths: list[int], span: int, open_ended: bool) -> list[int]:
+def _sequence(lengths: list[int], span: int, room: int, open_ended: bool) -> list[int]:
     """The comonomers' order in the chain, given the backbone atoms in each."""
     if len(lengths) == 1:
         return [0] * (ceil(max(span, 3) / lengths[0]) + open_ended)
     touched = ceil((span - 1) / min(lengths)) + 1
     length = 2
-    while length < touched and len(lengths) ** (length + 1) <= _MAX_SEQUENCES:
+    while length < touched and len(lengths) ** (length + 1) <= room:
         length += 1
     # A de Bruijn sequence: the Lyndon words whose lengths divide `length`, in order.
     order: list[int] = []

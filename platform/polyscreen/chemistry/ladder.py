@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 from rdkit import Chem, rdBase
 
+from polyscreen.chemistry.perception import sanitized
 from polyscreen.chemistry.unit import (
+    BOND,
     Pair,
     Unit,
     atom_key,
@@ -25,7 +27,6 @@ from polyscreen.errors import InvalidPolymer
 _COPIES = 5
 _MAX_CUTS = 600
 _MAX_TIES = 32
-_BOND = Chem.MolFromSmarts("*~*")
 _BOND_RANK = {
     Chem.BondType.SINGLE: 0,
     Chem.BondType.DOUBLE: 1,
@@ -52,7 +53,7 @@ class _Strip:
         atoms = [i for i in range(len(self.unit_of)) if i not in ends]
         self.next_copy = dict(zip(atoms, atoms[unit.size :], strict=False))
         self.neighbours: dict[int, list[int]] = defaultdict(list)
-        for a, b in matches(self.chain.mol, _BOND):
+        for a, b in matches(self.chain.mol, BOND):
             self.neighbours[a].append(b)
             self.neighbours[b].append(a)
 
@@ -236,6 +237,5 @@ def _spell_open_rings(window: Unit) -> str | None:
             for end in ends:
                 trial.mol.GetAtomWithIdx(end).SetAtomicNum(0)
                 trial.mol.GetAtomWithIdx(end).SetNoImplicit(True)
-        Chem.SanitizeMol(trial.mol)
-        return spell(trial)
+        return spell(replace(trial, mol=sanitized(trial.mol)))
     return None

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rdkit import Chem, rdBase
 
+from polyscreen.chemistry.perception import finish
 from polyscreen.chemistry.unit import END, LADDER_ENDS, Unit, find_ends
 from polyscreen.errors import InvalidPolymer
 
@@ -48,10 +49,10 @@ def read_molecule(smiles: str, shown: str | None = None) -> Chem.Mol:
     if "@" in smiles and _OTHER_STEREO.search(smiles):
         raise InvalidPolymer(f"{name}: only tetrahedral and double-bond stereochemistry is read")
     with rdBase.BlockLogs():
-        # Shorter texts cannot reach a limit, and are spared the second parse.
-        if len(smiles) > 2 * MAX_RINGS:
-            _check_size(Chem.MolFromSmiles(smiles, sanitize=False), name)
-        mol = Chem.MolFromSmiles(smiles)
+        mol = Chem.MolFromSmiles(smiles, sanitize=False)
+        if mol is not None:
+            _check_size(mol, name)
+            mol = finish(mol, smiles)
         if mol is None:
             raise InvalidPolymer(f"{name} {_fault(smiles)}")
     return mol
@@ -64,10 +65,12 @@ def read_unit(psmiles: str) -> Unit:
     mol = whole = read_molecule(numbered, psmiles)
     companions: tuple[str, ...] = ()
     if "." in psmiles:
-        parts = Chem.GetMolFrags(mol, asMols=True)
+        parts = Chem.GetMolFrags(mol, asMols=True, sanitizeFrags=False)
         mol, *others = (part for part in parts if part.HasSubstructMatch(END))
         if others:
             raise InvalidPolymer(f"the ends of {quoted(psmiles)} are on different molecules")
+        mol.UpdatePropertyCache()
+        Chem.GetSymmSSSR(mol)
         companions = tuple(sorted(Chem.MolToSmiles(part) for part in parts if part is not mol))
     has_marks = "/" in psmiles or "\\" in psmiles
     unit = Unit(mol, *find_ends(mol), has_marks or "@" in psmiles, companions)
@@ -127,8 +130,8 @@ def _no_ends(text: str) -> str:
     return f"is a monomer, with no [*] ends; its repeat unit is probably {unit}"
 
 
-def _check_size(raw: Chem.Mol | None, name: str) -> None:
-    if raw is None:
+def _check_size(raw: Chem.Mol, name: str) -> None:
+    if raw.GetNumBonds() <= MAX_RINGS and raw.GetNumAtoms() <= MAX_ATOMS:
         return
     if (atoms := raw.GetNumHeavyAtoms()) > MAX_ATOMS:
         raise InvalidPolymer(f"{name} has {atoms} heavy atoms; the limit is {MAX_ATOMS}")

@@ -1,7 +1,7 @@
 """Bits for the short paths in a molecule: a polymer has every bit of any pattern that it holds."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations, product
 from zlib import crc32
@@ -9,6 +9,7 @@ from zlib import crc32
 from rdkit import Chem
 
 from polyscreen.chemistry.chain import Chain
+from polyscreen.chemistry.unit import BOND, matches
 
 SCREEN_BYTES = 128
 
@@ -18,7 +19,7 @@ _Atom = tuple[int, int | None]
 _Arm = tuple[int, _Atom]
 _Star = tuple[_Atom, tuple[_Arm, ...]]
 
-_KIND_OF_BOND = {Chem.BondType.DOUBLE: 2, Chem.BondType.TRIPLE: 3}
+_MULTIPLE_BOND = Chem.MolFromSmarts("*=,#*")
 _KIND_OF_QUERY = {"": 1, "-": 1, ":": 1, "=": 2, "#": 3}
 _CONDITION = re.compile(r"Atom(Type|AtomicNum|IsAromatic|IsAliphatic) (\d+) = val")
 
@@ -30,10 +31,12 @@ def chain_bits(chain: Chain) -> tuple[int, set[int]]:
         i: (atom.GetAtomicNum(), atom.GetIsAromatic())
         for i, atom in enumerate(map(mol.GetAtomWithIdx, range(mol.GetNumAtoms())))
     }
-    bonds = [
-        (bond.GetBeginAtomIdx(), bond.GetEndAtomIdx(), _KIND_OF_BOND.get(bond.GetBondType(), 1))
-        for bond in map(mol.GetBondWithIdx, range(mol.GetNumBonds()))
-    ]
+    # Matching finds bonds faster than RDKit hands them out one by one.
+    kinds = {
+        pair: int(mol.GetBondBetweenAtoms(*pair).GetBondTypeAsDouble())
+        for pair in matches(mol, _MULTIPLE_BOND)
+    }
+    bonds = [(*pair, kinds.get(pair) or kinds.get(pair[::-1], 1)) for pair in matches(mol, BOND)]
     return _bits(atoms, bonds), {element for element, _ in atoms.values()} - {0}
 
 
@@ -72,9 +75,8 @@ def _required_atom(atom: Chem.Atom) -> _Atom | None:
     return (element, aromatic) if element else None
 
 
-def _bits(atoms: Mapping[int, _Atom], bonds: Iterable[tuple[int, int, int]]) -> int:
+def _bits(atoms: Mapping[int, _Atom], bonds: Sequence[tuple[int, ...]]) -> int:
     arms: dict[int, list[_Arm]] = {i: [] for i in atoms}
-    bonds = list(bonds)
     for a, b, kind in bonds:
         arms[a].append((kind, atoms[b]))
         arms[b].append((kind, atoms[a]))

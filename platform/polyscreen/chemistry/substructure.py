@@ -78,18 +78,17 @@ class Substructure:
 
     def locate(self, chain: Chain) -> tuple[bool, bool]:
         """Whether the pattern is anywhere in a chain, and whether it is in the backbone."""
-        mol = chain.mol
-        found = mol.GetSubstructMatches(self._pattern, useChirality=True, maxMatches=100_000)
-        if found and len(chain.core) < mol.GetNumAtoms():
-            core = set(chain.core)
-            found = [atoms for atoms in found if core.issuperset(atoms)]
-        for atoms in found:
-            outside = [i for i in atoms if i not in chain.backbone]
-            if len(outside) < len(atoms) and all(
-                mol.GetAtomWithIdx(i).GetDegree() == 1 for i in outside
-            ):
-                return True, True
-        return bool(found), False
+        mol, chiral = chain.mol, self.group is None
+        first = mol.GetSubstructMatch(self._pattern, useChirality=chiral)
+        if not first:
+            return False, False
+        has_margin = len(chain.core) < mol.GetNumAtoms()
+        if not has_margin and chain.in_backbone(first):
+            return True, True
+        found = mol.GetSubstructMatches(self._pattern, useChirality=chiral, maxMatches=100_000)
+        if has_margin:
+            found = list(filter(set(chain.core).issuperset, found))
+        return bool(found), any(map(chain.in_backbone, found))
 
 
 def _read_pattern(smarts: str) -> Chem.Mol:

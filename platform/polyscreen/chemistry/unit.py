@@ -7,6 +7,7 @@ from itertools import combinations
 
 from rdkit import Chem
 
+from polyscreen.chemistry.perception import parse, sanitized
 from polyscreen.errors import InvalidPolymer
 
 # Ends are dummy atoms numbered by isotope, heads 1 and 3, tails 2 and 4. Telling them apart makes
@@ -16,8 +17,8 @@ LADDER_ENDS = {"[e]": "[1*]", "[d]": "[3*]", "[t]": "[2*]", "[g]": "[4*]"}
 END = Chem.MolFromSmarts("[#0]")
 
 _CIS = (Chem.BondStereo.STEREOZ, Chem.BondStereo.STEREOCIS)
+BOND = Chem.MolFromSmarts("*~*")
 _DOUBLE_BOND = Chem.MolFromSmarts("*=*")
-_RING_NH = Chem.MolFromSmarts("[R;!#6;h]")
 _EVERY_MATCH = 1_000_000
 _ELEMENT_RANK = {7: -3, 8: -2, 16: -1, 6: 200}
 
@@ -169,16 +170,10 @@ def in_context(units: Sequence[Unit]) -> tuple[Unit, list[int]]:
         cap = mol.AddAtom(Chem.Atom(6))
         for end in ends:
             mol.AddBond(end, cap, Chem.BondType.SINGLE)
-    Chem.SanitizeMol(mol, Chem.SANITIZE_ALL ^ Chem.SANITIZE_SETAROMATICITY)
-    for (index,) in matches(mol, _RING_NH):  # once aromatic, its hydrogen is no longer implied
-        atom = mol.GetAtomWithIdx(index)
-        atom.SetNumExplicitHs(atom.GetTotalNumHs())
-        atom.UpdatePropertyCache()
-    # RDKit also counts electrons around groups of fused rings, and in an endless row of them the
-    # answer depends on where the row stops. Only larger rings, as in azulene, need that.
-    rings = (ring for ring in mol.GetRingInfo().AtomRings() if max(ring) < len(unit_of))
-    ring_by_ring = chain.is_ladder and all(len(ring) <= 6 for ring in rings)
-    Chem.SetAromaticity(mol, Chem.AROMATICITY_SIMPLE if ring_by_ring else Chem.AROMATICITY_DEFAULT)
+    # In an endless row of fused rings, what RDKit makes of groups of them depends on where the row
+    # stops. Only rings of over six atoms, as in azulene, cannot do without.
+    rings = (ring for ring in Chem.GetSSSR(mol) if max(ring) < len(unit_of))
+    mol = sanitized(mol, chain.is_ladder and all(len(ring) <= 6 for ring in rings))
     for bond in _stereo_bonds(mol) if chain.stereo else ():
         if 0 < mol.GetRingInfo().MinBondRingSize(bond.GetIdx()) < 8:
             bond.SetStereo(Chem.BondStereo.STEREONONE)
@@ -187,7 +182,7 @@ def in_context(units: Sequence[Unit]) -> tuple[Unit, list[int]]:
         mol.RemoveAtom(len(unit_of))
         mol.UpdatePropertyCache()
         Chem.GetSymmSSSR(mol)
-    return chain, unit_of
+    return replace(chain, mol=mol), unit_of
 
 
 def sections(unit: Unit, cuts: Sequence[Sequence[Pair]]) -> list[Unit]:
@@ -231,7 +226,7 @@ def spell(unit: Unit) -> str | None:
     text = numbered_smiles(unit)
     if unit.stereo:
         # RDKit's ranking trusts only stereochemistry that it has perceived itself.
-        mol = Chem.MolFromSmiles(text)
+        mol = parse(text)
         if mol is None or count_geometries(mol) != count_geometries(unit.mol):
             return None
         text = Chem.MolToSmiles(mol, rootedAtAtom=0)
