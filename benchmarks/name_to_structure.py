@@ -49,7 +49,7 @@ def main() -> None:
     for method, count in given.most_common():
         print(f"{method}: {right[method]} of {count} agree")
     print(
-        f"{given.total()} of {len(names)} get a structure ({given.total() / len(names):.1%}), "
+        f"{given.total()} of {len(names)} names get one ({given.total() / len(names):.1%}), "
         f"and {right.total()} of those agree ({right.total() / given.total():.1%}). "
         f"{len(names) / seconds:.0f} names a second, Java's start included."
     )

@@ -13,8 +13,11 @@ from polyscreen.names.opsin import Opsin, shared_opsin
 from polyscreen.names.reading import read_name
 from polyscreen.names.structure_monomers import from_monomer
 from polyscreen.names.structure_parts import diyl, from_parts, nylon
+from polyscreen.names.structure_spelling import respellings
 from polyscreen.names.structure_stereo import with_form
-from polyscreen.names.structure_wording import glue, polymer_body
+from polyscreen.names.structure_wording import for_opsin, glue, polymer_body
+
+_PEROXIDE = re.compile(r"OO|^\[\*]O.*O\[\*]")
 
 
 @dataclass(frozen=True)
@@ -32,19 +35,36 @@ def derive_structure(name: str, java: str | Path = "java") -> Derived | None:
         return None if reading.form else Derived(psmiles, "nylon numbers")
     if not (body := polymer_body(reading.tidy)):
         return None
+    opsin = shared_opsin(java)
+    if derived := _derive(body, reading.form, opsin):
+        return derived
+    # A compound that OPSIN knows is no misspelling, although it gave no polymer.
+    spellings = [] if opsin.smiles(for_opsin(body)) else respellings(body)
+    readings = filter(None, (_derive(spelling, reading.form, opsin) for spelling in spellings))
+    meant = {canonicalize(derived.psmiles): derived for derived in readings}
+    if len(meant) != 1:
+        return None
+    (derived,) = meant.values()
+    return Derived(derived.psmiles, f"{derived.method}, respelled")
+
+
+def _derive(body: str, form: str, opsin: Opsin) -> Derived | None:
     try:
         with rdBase.BlockLogs():
-            unit, method = _read_body(body, shared_opsin(java))
+            unit, method = _read_body(body, opsin)
             if unit is None or Chem.GetFormalCharge(unit):
                 return None
             if not re.search(r"\d[RS]\b", body):
                 # OPSIN takes every amino acid for its L form.
                 for atom in unit.GetAtoms():
                     atom.SetChiralTag(Chem.ChiralType.CHI_UNSPECIFIED)
-            psmiles = with_form(unit, reading.form)
-        return Derived(psmiles, method) if psmiles and canonicalize(psmiles) else None
+            psmiles = with_form(unit, form)
+        # A peroxide chain comes from a misread name far more often than from a real polymer.
+        if not psmiles or _PEROXIDE.search(canonicalize(psmiles)):
+            return None
     except InvalidPolymer:
         return None
+    return Derived(psmiles, method)
 
 
 def _read_body(body: str, opsin: Opsin) -> tuple[Chem.Mol | None, str]:

@@ -45,13 +45,15 @@ _TRUSTED = re.compile(
 )
 _REFUSED = re.compile(
     # Parts or end groups, of which OPSIN would make a small ring or an ester.
-    r"^oxy|ylene\)?(?:oxide|glycol|sulfide|.*(?:ate|amide|ether|ester|amine)$)"
-    # Three groups on a silicon that has room for two.
-    r"|yl[a-z]{2,8}yl[a-z]{2,8}ylsil[oa][xn]"
+    r"^oxy|^imino|ylene\)?(?:oxide|glycol|sulfide|.*(?:ate|amide|ether|ester|amine)$)"
+    # Groups on silicon that OPSIN would join to each other.
+    r"|^[a-z]+ylvinylsilane$|yl[a-z]{2,8}yl[a-z]{2,8}ylsil[oa][xn]"
     # A class, and monomers that polymerize as often by addition as by metathesis.
     r"|^(?:2-)?oxazoline$|norborn(?!.*dicarbox).*ene"
     # Monomers whose usual polymer is not their likeliest reaction's.
-    r"|pinene|oleic|^[23om]-aminobenzo|aminothiophenol"
+    r"|pinene|oleic|^[23om]-aminobenzo|anthranil|aminothiophenol"
+    # These locants say where the chain passes. OPSIN would move the ring's heteroatoms there.
+    r"|^\d,\d-benz[a-z]+zole$"
 )
 _DIENE_ADDITION = re.compile(r"(1,2|1,4|3,4)-?(butadiene|isoprene|chloroprene|myrcene)")
 _ALPHA_LINKED = Chem.MolFromSmarts("[#0]N[CX4]C(=O)[#0]")

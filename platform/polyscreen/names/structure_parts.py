@@ -21,7 +21,7 @@ _LINKS = {
     "ethynylene": "[*:1]C#C[*:2]",
 }
 _FIRST_PART_END = re.compile(
-    r"(?:ylene|ene(?=carbonate)|diyl|glycol|diol|isosorbide|bisphenol[ -]?[A-Z]F?)\)?"
+    r"(?:ylene|-xylene|ene(?=carbonate)|diyl|glycol|diol|isosorbide|bisphenol[ -]?[A-Z]F?)\)?"
 )
 _RADICAL = re.compile(r"(?:ylene|diyl|oyl|carbonyl|sulfonyl|oxy|thio|imino)\)*$")
 # OPSIN would silently take the lowest locants, or put a silicon's substituents on the next atom.
@@ -31,9 +31,10 @@ _MISREAD = re.compile(
 _DIYLS = (
     (r"^phenylene$", "1,4-phenylene"),
     (r"^vinylene$", ""),
+    (r"^([mp]-xyl)ene$", r"\1ylene"),
     (r"^(?:2,5-)?thienylene$", "thiophene-2,5-diyl"),
     (r"^cyclohex(?:yl)?ene$", "cyclohexane-1,2-diyl"),
-    (r"^(?:1,4-)?cyclohex(?:ylene|ane)dimethylene$", "cyclohexane-1,4-dimethanol"),
+    (r"^(?:1,4-)?cyclohex(?:ylene|-xylene|ane)dimethylene$", "cyclohexane-1,4-dimethanol"),
     (r"^1,(?:3-(?=tri)|4-(?=tetra)|5-(?=penta)|6-(?=hexa)|8-(?=octa)|10-(?=deca))(?=\w+$)", ""),
     (r"^(di|tri|tetra)ethylene$", r"\1ethyleneglycol"),
 )

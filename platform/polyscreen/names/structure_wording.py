@@ -9,17 +9,28 @@ _ALKYL = rf"(?:n-|iso|tert-|sec-)?(?:{_CHAIN})yl"
 _MAX_LENGTH = 400
 _METALS = "sodium|potassium|lithium|cesium"
 _METAL = re.compile(rf"(?i),? ?\b({_METALS})(?: salt(?: of)?)?[ -]?")
-_ABBREVIATION = re.compile(r"(?<=[a-z)])(?: ?\(P[A-Z]\w{0,7}\)| P[A-Z]{1,5})$")
 _POLY = re.compile(r"(?:(\d,\d)[ -]?)?[Pp](?:oly|OLY)[ -]?(.+)")
 
 _Rules = tuple[tuple[str, str], ...]
 
+# What stands around "poly": words that leave the unit as it is, and parts named before it.
+_FRAME: _Rules = (
+    (r"(?<=[a-z)])(?: ?\((?:P[A-Z]\w{0,7}|[A-Z]{2,4}PE)\)|[ -]P[A-Z]{1,5})$", ""),
+    (r"^P[A-Z]{1,5} (?=poly)", ""),
+    (r"(?i)^(?:[a-z]* ?telechelic|[a-z]+[ -](?:terminated|capped)|cyclic|living|polyester) ", ""),
+    (r"(?<=[a-z)])[ -](?:coated|based|like|rich|type|backbones?|latex|matrix|rubber)$", ""),
+    (r"(?i)^(bisphenol[ -]?[a-z]f?) poly(carbonate)$", r"poly(\1 \2)"),
+    (r"(?i)^([a-z]+yl) ?poly(siloxane)$", r"poly(\1\2)"),
+    (r"(?i)^epsilon[ -]*poly(?=caprolact)", "poly"),
+    (r"(?i)^polythene$", "polyethene"),
+    (r"(?<=\()-|(?<=[a-z])\(([a-z]+ate)\)$", r"\1"),
+)
+
 _SPELLING: _Rules = (
     ("sulph", "sulf"),
-    ("fl(?:ou|u)r(?=[oi])", "fluor"),
-    ("(?<=tere)(?:pht|pth)al", "phthal"),
-    ("napth", "naphth"),
     ("fluor(?=ethyl)", "fluoro"),
+    (r"^(oxy ?[a-z]+ylene)\)? ?glycol$", r"\1"),
+    (r"(?<=ylene )ether\)? ?(?=glycol$)", ""),
     ("vin[iy]l[iy]?d(?:ene|ine|iene|en)", "vinylidene"),
     (r"\(((?:\d|N,N)-)(di[a-z]+ ?amino\))", r"\1(\2"),
     (r"N,N-(?=\(di)", ""),
@@ -43,6 +54,11 @@ _MEANINGS: _Rules = (
     (r"^(?:omega-)?(pentadec|dodec|undec)alactone$", r"\1anolide"),
     (r"(?<=-)(hex|hept|oct|non|dec|undec|dodec)alactone$", r"\1anolactone"),
     (r"^N-(?=(?:meth)?acryloyl[a-z]+inamide$)", "N2-"),
+    (r"^dicyclopentadiene$", "3a,4,7,7a-tetrahydro-1H-4,7-methanoindene"),
+    (r"^((?:[omp]|[234])-)(?:oxybenzo(?:ate|yl))$", r"\1hydroxybenzoicacid"),
+    (r"^(p-|1,4-)benzamide$", "4-aminobenzoicacid"),
+    (r"^trimethylsilyl(?=propyne$)", "1-trimethylsilyl-1-"),
+    (r"(?<=yl)-2,7-(?=fluorene$)", ""),
     (r"^laurolactam$", "dodecanolactam"),
     (r"^chloroprene$", "2-chlorobuta-1,3-diene"),
     (r"^(?:beta-)?myrcene$", "7-methyl-3-methyleneocta-1,6-diene"),
@@ -85,8 +101,7 @@ def polymer_body(name: str) -> str | None:
     if len(name) > _MAX_LENGTH:
         return None
     metals = _METAL.findall(name)
-    text = _ABBREVIATION.sub("", _METAL.sub("", name).strip())
-    text = re.sub(r"(?i)^(bisphenol[ -]?[a-z]f?) poly(carbonate)$", r"poly(\1 \2)", text)
+    text = _rewrite(_METAL.sub("", name).strip(), _FRAME)
     if len(metals) > 1 or not (match := _POLY.fullmatch(text)):
         return None
     locants, body = match.groups("")
