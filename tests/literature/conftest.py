@@ -163,11 +163,10 @@ def library_server():
 
 
 @pytest.fixture(autouse=True)
-def library(library_server, monkeypatch):
-    """Every test here gets it, so that none can reach a live service."""
+def library(library_server, monkeypatch, home):
+    """Every test here gets it, so none can reach a live service. It must come after `home`."""
     library_server.library = Library()
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.delenv("POLYSCREEN_OPENALEX_KEY", raising=False)
     for name, client in SERVICES.items():
         url = f"http://127.0.0.1:{library_server.server_port}/{name}"
         monkeypatch.setenv(f"POLYSCREEN_{name.upper()}_URL", url)

@@ -98,6 +98,15 @@ def test_a_bad_record_is_reported_and_the_rest_are_read(read, text, problem):
     assert [problem in line for line in export.rejected] == [True]
 
 
+def test_a_table_has_a_paper_in_each_row(read):
+    table = f'"PMID","Title","Abstract","Publication Year"\n12,{TITLE},"{ABSTRACT}",2025\n,,,\n'
+    export = read(table, "export.csv")
+    assert export.rejected == []
+    assert [(p.title, p.abstract, p.year, p.ids) for p in export.papers] == [
+        (TITLE, ABSTRACT, 2025, {"pmid": "12"})
+    ]
+
+
 def test_plain_text_is_one_paper(read):
     (paper,) = read(f"Nylon films\n\n{ABSTRACT}\n".encode("cp1252")).papers
     assert (paper.title, paper.abstract) == ("Nylon films", ABSTRACT)
@@ -109,6 +118,7 @@ def test_plain_text_is_one_paper(read):
     ("content", "name", "cause"),
     [
         (b"%PDF-1.7 text", "a.pdf", "is not text"),
+        (b"name,tg\nPS,373\n", "a.csv", "no column named Title"),
         (b" \n", "a.ris", "is empty"),
         (b"Please log in", "a.ris", "holds no RIS"),
     ],

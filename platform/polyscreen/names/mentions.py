@@ -13,13 +13,16 @@ from polyscreen.names.mentions_spans import find_spans, is_spelled_out
 from polyscreen.names.mentions_words import LONGEST_NAME, is_short_form, plain, split_words
 
 _LABEL = re.compile(r"P\d{1,2}[a-f]?")
+# Unlisted abbreviations that follow the custom: PBDTT, pHEMA.
 _CODE = re.compile(r"P(?=(?:[a-z]*[A-Z\d]){2})[A-Za-z\d]{2,15}|[Pp][A-Z][a-z]{0,2}[A-Z]{2}\w{0,8}")
 _FORMULA = re.compile(r"P(?:[bdt][A-Z]|[OFH]\d$|2O5|M\d\d|H$)")
+# A known abbreviation with a prefix, a plural or a number: iPP, SPEEK, PEG400.
 _AFFIXED = re.compile(
     r"(?:[a-z]{1,2}|[SQCM](?=P[A-Z]{2}))?([A-Z][A-Za-z\d]*?[A-Za-z])(?:s|[\d.,]+[kK]?)?"
 )
 _MIXED_WITH = re.compile(r"\)?(?: ?[/+] ?|:)|-")
 _ADJECTIVE = re.compile(r"(?i)poly[a-z]+ic")  # polycationic; polylactic only with its acid
+_PLURAL_CODE = re.compile(r".*[A-Z]{2}s")
 _NOUN_AFTER = re.compile(r"\)? (?:\w{0,5}block |random )?(\w{1,20})")
 
 
@@ -179,7 +182,7 @@ class _Reading:
             for first, stop in pairwise([span.start, *joints, span.stop]):
                 yield from self._read(range(first, stop), marks)
         elif kind != Kind.NOT_POLYMER:
-            if _is_generic(name):
+            if _is_generic(name) or _PLURAL_CODE.fullmatch(self._spell(span)):
                 kind = Kind.CLASS
             elif joints and not self._meaning(self._spell(span)):
                 kind = Kind.COPOLYMER

@@ -153,5 +153,7 @@ def _is_monomer(word: str) -> bool:
 
 def _is_code(word: str) -> bool:
     """A part of a sample's or a derivative's code: PIM-1, PEG-NH2, PBDB-T."""
-    looks_it = is_short_form(word) or re.fullmatch(r"[A-Z][a-z]?|\d[\d.]{0,5}[A-Za-z]{0,2}", word)
+    looks_it = is_short_form(word) or re.fullmatch(
+        r"[A-Z][a-z]{0,2}|\d[\d.]{0,5}[A-Za-z]{0,2}", word
+    )
     return bool(looks_it) and not lexicon.FILLER.fullmatch(word)

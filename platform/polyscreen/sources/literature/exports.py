@@ -1,23 +1,33 @@
-"""Papers from files: RIS, BibTeX, PubMed's exports, and plain text. The content tells which."""
+"""Papers from files: RIS, BibTeX, PubMed's exports, tables and plain text."""
 
+import io
 import logging
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from xml.etree import ElementTree
 
 import bibtexparser
-import charset_normalizer
 import rispy
 from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock, Entry
 
 from polyscreen.errors import InvalidInput
+from polyscreen.sources.formats import encoding_of, read_rows
 from polyscreen.sources.literature.latex import from_latex
 from polyscreen.sources.literature.paper import Paper, make_paper
 
 MOST_BYTES = 200_000_000
 _LONGEST_TITLE = 300
+_COLUMNS = {
+    **dict.fromkeys(["article title", "document title"], "title"),
+    **dict.fromkeys(["journal/book", "source title", "publication title"], "journal"),
+    "abstract note": "abstract",
+    "author": "authors",
+    "publication year": "year",
+    "pubmed id": "pmid",
+}
 
 # Each record's line, with its paper or the reason that it has none.
 Records = Iterator[tuple[int, Paper | str]]
@@ -33,20 +43,26 @@ class Export:
 
 
 def read_export(path: Path) -> Export:
-    text = _read_text(path)
-    # The first sign decides, as an abstract may quote another format.
-    signs = [(found.start(), read) for sign, read in _FORMATS if (found := sign.search(text))]
-    if not signs and path.suffix.lower() in (".ris", ".bib", ".nbib", ".xml", ".json", ".enw"):
-        raise InvalidInput(f"{path} holds no RIS, BibTeX or PubMed record")
-    read = min(signs, key=lambda sign: sign[0])[1] if signs else _plain_text
     export = Export()
-    for line, record in read(text):
+    for line, record in _records(path):
         if isinstance(record, Paper) and (record.title or record.abstract):
             export.papers.append(record)
         else:
             reason = record if isinstance(record, str) else "it has no title and no abstract"
             export.rejected.append(f"{path}, line {line}: {reason}")
     return export
+
+
+def _records(path: Path) -> Records:
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".parquet"):
+        return _table(path)
+    text = _read_text(path)
+    # The first sign decides, as an abstract may quote another format.
+    if signs := [(found.start(), read) for sign, read in _FORMATS if (found := sign.search(text))]:
+        return min(signs, key=lambda sign: sign[0])[1](text)
+    if path.suffix.lower() in (".ris", ".bib", ".nbib", ".xml", ".enw", ".ciw"):
+        raise InvalidInput(f"{path} holds no RIS, BibTeX or PubMed record")
+    return _plain_text(text)
 
 
 def _read_text(path: Path) -> str:
@@ -56,20 +72,45 @@ def _read_text(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise InvalidInput(f"Cannot read {path}: {error.strerror}") from None
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None or data.startswith((b"%PDF", b"PK\x03\x04", b"{\\rtf")):
+    text = data.decode(encoding_of(io.BytesIO(data)), errors="replace")
+    if data.startswith((b"%PDF", b"PK\3\4", b"{\\rtf")) or text[:1000].count("\0") > 3:
         raise InvalidInput(f"{path} is not text: save it as RIS, BibTeX or plain text")
-    if not str(text).strip():
-        raise InvalidInput(f"{path} is empty")
     # Joined exports carry a byte-order mark at each seam.
-    return re.sub(r"\r\n?", "\n", str(text).replace("\ufeff", ""))
+    text = re.sub(r"\r\n?", "\n", text.replace("\ufeff", "").replace("\xa0", " "))
+    if not text.strip():
+        raise InvalidInput(f"{path} is empty")
+    return text
+
+
+def _table(path: Path) -> Records:
+    """The tables that PubMed, Scopus and Zotero export."""
+    rows = read_rows(path)
+    for row in islice(rows, 20):
+        header = [_COLUMNS.get(cell.lower(), cell.lower()) for cell in row.cells]
+        if "title" in header or "abstract" in header:
+            break
+    else:
+        raise InvalidInput(f"{path} has no column named Title or Abstract")
+    for line, cells, error in rows:
+        get = dict(zip(header, cells, strict=False)).get
+        paper = make_paper(
+            get("title"),
+            get("abstract"),
+            authors=re.split(";" if ";" in get("authors", "") else ",", get("authors", "")),
+            journal=get("journal"),
+            date=get("year"),
+            doi=get("doi"),
+            pmid=get("pmid"),
+        )
+        if error or any(cells):
+            yield line, error or paper
 
 
 class _TaggedParser(rispy.RisParser):  # type: ignore[misc]
     """RIS, and PubMed's format, which differs in having tags of up to four letters."""
 
     TAGS = "TY TI T1 BTI AB N2 AU A1 FAU JF JO JT T2 JA PY Y1 DA DP DO UR AID LID PMID".split()  # noqa: SIM905
-    LINE = re.compile(r"([A-Z][A-Z\d](?:  |[A-Z] |[A-Z]{2}| ))-(?: (.*))?$")
+    LINE = re.compile(r"([A-Z][A-Z\d](?:  |[A-Z] |[A-Z]{2}| ))[-–](?: (.*))?$")
 
     def __init__(self) -> None:
         mapping = {tag: tag for tag in self.TAGS}
@@ -82,7 +123,7 @@ class _TaggedParser(rispy.RisParser):  # type: ignore[misc]
         return (found[1].strip(), (found[2] or "").strip()) if found else (None, line.strip())
 
 
-_TAGGED_START = re.compile(r"^(?:TY {1,2}-|PMID- )", re.MULTILINE)
+_TAGGED_START = re.compile(r"^(?:TY {1,2}[-–]|PMID[-–] )", re.MULTILINE)
 
 
 def _tagged(text: str) -> Records:

@@ -83,7 +83,7 @@ def make_paper(
 
 def plain_text(markup: str) -> str:
     """The words of an HTML or JATS fragment, whose tags may themselves be escaped."""
-    text = _BROKEN_NAME.sub("", html.unescape(markup))
+    text = _BROKEN_NAME.sub("", html.unescape(unicodedata.normalize("NFC", markup)))
     text = html.unescape(_INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text)))
     return " ".join(_INVISIBLE.sub("", text).translate(_LIGATURES).split())
 

@@ -1,0 +1,162 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from itertools import pairwise
+
+import pytest
+
+from polyscreen.screening import literature_harvest
+from polyscreen.screening.literature import add_feed, run_feeds
+from polyscreen.screening.literature_harvest import today
+from polyscreen.screening.workspace import Workspace
+from polyscreen.sources.literature.paper import make_paper
+from polyscreen.sources.literature.services import SERVICES
+from polyscreen.store.connection import scalar
+from polyscreen.store.literature_papers import save_papers
+
+NO_POLYMER = "A coating aged."
+TITLE = "Synthesis and characterization of coatings"
+
+
+def ago(days):
+    return today() - timedelta(days)
+
+
+def count(workspace, view):
+    return scalar(workspace.db, f"SELECT count(*) FROM {view}")
+
+
+def test_nothing_is_contacted_until_a_feed_runs(workspace, cli, library):
+    assert cli.rows("literature", "run") == []
+    for _ in range(2):
+        cli("literature", "add", "crossref", "polymer", "--every", "12 hours")
+    (feed,) = cli.rows("literature", "list")
+    assert (feed["service"], feed["query"], feed["every"]) == ("crossref", "polymer", "12:00:00")
+    cli("literature", "remove", feed["id"])
+    assert cli.rows("literature", "run") == []
+    assert library.requests == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["scopus", "polymer"], "Use one of: crossref"),
+        (["arxiv", " "], "printable characters"),
+        (["arxiv", "polymer", "--every", "0d"], "Cannot read the schedule"),
+        (["arxiv", "polymer", "--every", "1 month"], "Cannot read the schedule"),
+        (["arxiv", "polymer", "--filter", "a:b"], "arXiv has no filters"),
+        (["arxiv", "polymer", "--since", "2999-01-01"], "between 1900 and today"),
+    ],
+)
+def test_a_bad_feed_is_refused(cli, arguments, cause):
+    assert cause in cli("literature", "add", *arguments, status=2).err
+
+
+def test_four_services_list_each_paper_and_it_is_stored_once(workspace, library):
+    for days in (0, 0, 0, 6, 7, 30, 31, 40, 41):
+        library.publish(ago(days), NO_POLYMER, doi=days != 6)
+    for service in SERVICES:
+        add_feed(workspace, service, "polymer", since=ago(40))
+    runs = run_feeds(workspace).records()
+    assert [(run["listed"], run["new_papers"]) for run in runs] == [(7, 7), (8, 1), (8, 0), (8, 0)]
+    query = "SELECT count(doi), count(pmid), count(arxiv), count(*) FROM papers"
+    assert workspace.db.execute(query).fetchone() == (7, 8, 8, 8)
+
+
+def test_a_later_run_reads_only_the_overlap_and_finds_a_late_paper(workspace, library):
+    library.publish(ago(80), NO_POLYMER)
+    add_feed(workspace, "arxiv", "polymer", since=ago(90))
+    run_feeds(workspace)
+    assert run_feeds(workspace, only_due=True).records() == []
+    library.publish(ago(5), NO_POLYMER)
+    (run,) = run_feeds(workspace).records()
+    assert (run["listed"], run["new_papers"]) == (1, 1)
+
+
+@pytest.mark.parametrize("service", SERVICES)
+def test_an_outage_keeps_the_place_even_for_months(service, workspace, library, monkeypatch):
+    for _ in range(5):
+        library.publish(ago(100), NO_POLYMER)
+    library.faults = dict.fromkeys(range(2, 6), (503, "Down", {}))
+    monkeypatch.setattr(literature_harvest, "today", lambda: ago(99))
+    add_feed(workspace, service, "polymer", since=ago(100))
+    (run,) = run_feeds(workspace).records()
+    assert (run["new_papers"], "503" in scalar(workspace.db, "SELECT error FROM feeds")) == (
+        2,
+        True,
+    )
+    library.publish(ago(99), NO_POLYMER)
+    library.publish(ago(70), NO_POLYMER)
+    monkeypatch.setattr(literature_harvest, "today", today)
+    (run,) = run_feeds(workspace).records()
+    assert (run["error"], count(workspace, "papers")) == (None, 7)
+
+
+def test_a_killed_harvest_resumes_at_its_page(workspace, library, cli):
+    for _ in range(5):
+        library.publish(ago(1), NO_POLYMER)
+    add_feed(workspace, "openalex", "polymer")
+    asked, killed = threading.Event(), threading.Event()
+    library.faults[2] = lambda: (asked.set(), killed.wait(60)) and (None, "", {})
+    process = cli.start("literature", "run")
+    assert asked.wait(120)
+    process.kill()
+    process.wait()
+    killed.set()
+    (run,) = run_feeds(workspace).records()
+    assert (run["listed"], run["new_papers"], count(workspace, "papers")) == (3, 3, 5)
+
+
+def test_a_harvest_out_of_time_goes_on_at_the_next_tick(workspace, library):
+    for days in (1, 1, 1, 15):
+        library.publish(ago(days), NO_POLYMER)
+    add_feed(workspace, "crossref", "polymer", since=ago(20))
+    ticks = [run_feeds(workspace, only_due=True, seconds=0).records() for _ in range(4)]
+    assert [[run["new_papers"] for run in tick] for tick in ticks] == [[1], [0], [3], []]
+
+
+def test_workers_share_a_services_rate_limit(workspace, library, monkeypatch):
+    monkeypatch.setattr(SERVICES["arxiv"], "pause", 0.1)
+    for _ in range(4):
+        library.publish(ago(1), NO_POLYMER)
+    for query in "abc":
+        add_feed(workspace, "arxiv", query)
+
+    def work(_):
+        with Workspace() as own:
+            return run_feeds(own, only_due=True).records()
+
+    with ThreadPoolExecutor(3) as pool:
+        runs = [run for runs in pool.map(work, range(3)) for run in runs]
+    assert (len(runs), len(library.requests), count(workspace, "papers")) == (3, 6, 4)
+    assert min(b.time - a.time for a, b in pairwise(library.requests)) >= 0.1
+
+
+def test_a_spent_budget_stops_that_services_feeds_only(workspace, library, cli):
+    library.faults[1] = (429, "Rate limit exceeded", {"Retry-After": "7200"})
+    for service, query in [("openalex", "a"), ("openalex", "b"), ("arxiv", "a")]:
+        add_feed(workspace, service, query)
+    runs = cli.rows("literature", "run", status=1)
+    assert [bool(run["error"]) for run in runs] == [True, True, False]
+    assert [request.service for request in library.requests] == ["openalex", "arxiv"]
+    assert count(workspace, "feeds WHERE next_run > now() + '119 min' AND error IS NOT NULL") == 2
+
+
+@pytest.mark.parametrize(
+    ("records", "papers"),
+    [
+        ([{"doi": "10.5555/a"}, {"doi": "https://doi.org/10.5555/A", "title": "Other"}], 1),
+        ([{"doi": "10.5555/a"}, {"doi": "10.5555/b"}], 2),
+        ([{"arxiv": "2601.1v1"}, {"doi": "10.48550/arXiv.2601.1", "title": "Other"}], 1),
+        ([{"authors": ["Li, Ada"], "date": 2024}, {"authors": ["A. Li"], "date": 2025}], 1),
+        ([{"authors": ["Ada Li"]}, {"authors": ["Bo Ek"]}], 2),
+        ([{"date": 1999}, {"date": 2025}], 2),
+        ([{"title": "Editorial", "pmid": "1"}, {"title": "Editorial", "doi": "10.5555/a"}], 2),
+        ([{"title": "", "pmid": "1"}, {"doi": "10.5555/a"}, {"pmid": "1", "doi": "10.5555/a"}], 1),
+    ],
+)
+def test_which_records_are_one_paper(workspace, records, papers):
+    made = [make_paper(**{"title": TITLE, "abstract": ""} | record) for record in records]
+    save_papers(workspace.db, made, "test")
+    assert save_papers(workspace.db, made, "test") == 0
+    assert count(workspace, "papers") == papers
