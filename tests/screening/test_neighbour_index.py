@@ -49,5 +49,8 @@ def test_neighbours_are_right_and_complete_under_any_filter(workspace):
     sketches.refresh_indexes(db, find_model(db, "active"), fewest_rows=1000)
     assert scalar(db, "SELECT rows_when_built FROM store.sketch_tables") == ROWS
     assert neighbours(db, points[-1], 1) == [ROWS - 1]
-    plain = "SELECT 1 FROM fingerprints WHERE polymer_id %% 500 = 0 ORDER BY fingerprint <=> %s::vector LIMIT 20"
+    plain = (
+        "SELECT 1 FROM fingerprints WHERE polymer_id %% 500 = 0"
+        " ORDER BY fingerprint <=> %s::vector LIMIT 20"
+    )
     assert len(db.execute(plain, [str(points[0].tolist())]).fetchall()) == 20

@@ -106,7 +106,8 @@ def test_a_diverse_pick_is_more_spread_out_than_the_top(db):
     def closest_pair(found):
         return db.sql(
             "SELECT min(a.fingerprint <=> b.fingerprint) FROM fingerprints a, fingerprints b"
-            " WHERE a.polymer_id < b.polymer_id AND array[a.polymer_id, b.polymer_id] <@ %s::bigint[]",
+            " WHERE a.polymer_id < b.polymer_id"
+            " AND array[a.polymer_id, b.polymer_id] <@ %s::bigint[]",
             [found.id.tolist()],
         ).iloc[0, 0]
 

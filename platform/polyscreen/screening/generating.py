@@ -27,6 +27,9 @@ from polyscreen.store import chunks, jobs
 from polyscreen.store.jobs import Job
 from polyscreen.store.polymers import collection_members
 
+# A file, a collection's name, or structures; by default the catalogue.
+Parents = str | Path | list[str] | None
+
 MOST_GENERATED = 1_000_000_000
 MOST_PARENTS = 100_000
 
@@ -36,19 +39,19 @@ def plan_generation(
     count: int,
     *,
     seed: int = 0,
-    parents: str | Path | None = None,
+    parents: Parents = None,
     elements: Sequence[str] = (),
     min_atoms: int = Limits().min_atoms,
     max_atoms: int = Limits().max_atoms,
     enumerate: bool = False,
 ) -> Recipe:
-    """Break up the catalogue, a file or a collection, and check the limits."""
+    """Break up the parents, and check the limits."""
     if not 0 <= count <= MOST_GENERATED:
         raise InvalidInput(f"The count must lie between 0 and {MOST_GENERATED:,}.")
     known = list(islice(_parents(workspace, parents), MOST_PARENTS + 1))
     if not 0 < len(known) <= MOST_PARENTS:
         raise InvalidInput(
-            f"Fragments come from 1 to {MOST_PARENTS:,} polymers, but {str(parents)!r} has "
+            f"Fragments come from 1 to {MOST_PARENTS:,} polymers, but this source has "
             f"{'more' if known else 'none'}."
         )
     library = FragmentLibrary.from_polymers(known).to_json()
@@ -99,9 +102,11 @@ def _distinct(recipe: Recipe, notes: list[str]) -> Iterator[tuple[str, float]]:
         notes.append(shortfall_note(distinct))
 
 
-def _parents(workspace: Workspace, source: str | Path | None) -> Iterable[str]:
+def _parents(workspace: Workspace, source: Parents) -> Iterable[str]:
     if source is None:
         yield from (entry.psmiles for entry in catalogue())
+    elif isinstance(source, list):
+        yield from source
     elif is_file(source):
         for row in read_polymers(source):
             with contextlib.suppress(InvalidPolymer):

@@ -74,7 +74,7 @@ def _why_empty(db: Connection, plan: Plan) -> Iterator[str]:
     if excluded:
         worst = max(excluded, key=excluded.__getitem__)
         yield f"Nothing matches. `{worst}` excludes the most: {excluded[worst]:,} of {total:,}."
-    if plan.tests and list(stream(db, replace(plan.query, limit=1).statement())):
+    if plan.tests and db.execute(replace(plan.query, limit=1).statement()).rowcount:
         labels = " and ".join(f"`{test.label}`" for test in plan.tests)
         yield f"Matched atom by atom, none of the remaining polymers passes {labels}."
 
@@ -93,7 +93,8 @@ def _matching(db: Connection, query: Query, tests: Sequence[PatternTest]) -> lis
     verdicts: dict[int, bool] = {}
     depth = None if needed is None else 20 * needed + 500
     while True:
-        passed, seen = [], 0
+        passed: list[int] = []
+        seen = 0
         for polymer, psmiles, *rest in stream(db, replace(ranking, limit=depth).statement()):
             seen += 1
             if len(passed) == needed:

@@ -67,7 +67,7 @@ class EmbeddedPostgres:
         (self._sockets / f"{SOCKET}.lock").unlink(missing_ok=True)
         data = self._as_seen_by_server(self.data)
         sockets = data if self._sockets == self.data else self._sockets
-        command = [self.program("postgres"), "-D", data, "-k", sockets]
+        command: list[str | Path] = [self.program("postgres"), "-D", data, "-k", sockets]
         self.daemon.spawn(command, **self._process_options(self.data))
 
     def _create(self) -> None:

@@ -1,0 +1,69 @@
+"""The whole load, from a file to searchable rows, beside the reference encoder on the same cores.
+
+python benchmarks/load_speed.py polymers.csv
+"""
+
+import argparse
+import json
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import torch
+from reference_encoder import ReferenceEncoder
+
+from polyscreen.models.encoder import Encoder
+from polyscreen.screening import stack
+from polyscreen.screening.workspace import Workspace
+from polyscreen.settings import Settings, usable_cores
+
+REFERENCE_ROWS = 640
+FINGERPRINT_ROWS = 20_000
+
+
+def rate(encoder, polymers):
+    encoder.encode(polymers[:32])
+    start = time.perf_counter()
+    encoder.encode(polymers)
+    return len(polymers) / (time.perf_counter() - start)
+
+
+def main(file):
+    with tempfile.TemporaryDirectory() as home:
+        workspace = Workspace(Settings(Path(home)))
+        try:
+            workspace.migrate()
+            start = time.perf_counter()
+            load = subprocess.run(
+                [sys.executable, "-m", "polyscreen.cli", "load", file, "--format", "json"],
+                env=workspace.settings.environment(),
+                stdout=subprocess.PIPE,
+            )
+            seconds = time.perf_counter() - start
+            stored = [row[0] for row in workspace.db.execute("SELECT psmiles FROM candidates")]
+        finally:
+            stack.down(workspace)
+    (job,) = json.loads(load.stdout)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+
+    torch.set_num_threads(usable_cores())
+    sample = random.Random(0).sample(stored, min(len(stored), FINGERPRINT_ROWS))
+    reference = rate(ReferenceEncoder(), sample[:REFERENCE_ROWS])
+    print(f"{usable_cores()} cores; {job}; largest process {peak:.0f} MB")
+    for label, speed in {
+        "reference encoder": reference,
+        "fingerprints": rate(Encoder.load(device="cpu"), sample),
+        # Repeated rows need no fingerprint, so only distinct polymers count.
+        "whole load": job["added"] / seconds,
+    }.items():
+        print(f"{label:18} {speed:8.0f} polymers/s {speed / reference:6.1f}x")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file")
+    main(parser.parse_args().file)
