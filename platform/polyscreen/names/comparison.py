@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rapidfuzz.distance import Indel, Levenshtein, Postfix, Prefix
 
@@ -12,18 +12,24 @@ from polyscreen.names import vocabulary
 from polyscreen.names.abbreviations import NO_FIT, fit, written_words
 from polyscreen.names.kinds import Kind, kind_of
 from polyscreen.names.reading import Name, read_name
+from polyscreen.names.rules import by_sound
 from polyscreen.names.vocabulary import DESCRIPTIONS, IONS, MULTIPLIERS, TREATMENTS, WORDS
 
+# One more of these in the chain makes another polymer: PEK, PEEK and PEKK.
+_LINKAGES = frozenset(
+    {"eter", "ketone", "sulfone", "sulfide", "imide", "amide", "ester", "urea", "uretane"}
+)
 # Words of which one, put in the place of another, always makes another polymer.
 _SERIES = (
     vocabulary.CHAINS | MULTIPLIERS,
     frozenset({"floro", "cloro", "bromo", "iodo", "floride", "cloride", "bromide", "iodide"}),
     frozenset({"acrilate", "metacrilate", "acrilamide", "metacrilamide", "acrilic", "metacrilic"}),
-    frozenset({"eter", "ketone", "sulfone", "sulfide", "imide", "amide", "ester"}),
     frozenset({"iso", "tert", "sec", "neo", "ciclo"}),
     frozenset({"alfa", "beta", "gamma", "delta", "epsilon"}),
     IONS - {"salt", "hidrocloride"},
 )
+
+_SORTS = ("remark", "code", "number", "treatment", "chemical")
 
 
 @dataclass(eq=False)
@@ -62,6 +68,12 @@ class Profile:
         return Counter(part for part in self.parts if part[0] not in "0123456789+'")
 
     @cached_property
+    def tokens(self) -> dict[str, int]:
+        """The words as written, between spaces and signs, each with its place in `_SORTS`."""
+        written = re.findall(r"[^\W_]+", re.sub("(?i)poly(?!mer)", " ", self.name.tidy))
+        return dict(map(_sort_of, written))
+
+    @cached_property
     def locants(self) -> tuple[str, ...]:
         return tuple(re.findall(r"\d+", self.name.roots))
 
@@ -89,7 +101,7 @@ def conflict(a: Profile, b: Profile) -> bool:
     if not only_a and not only_b:
         return other_locants(a.name, b.name)
     different = only_a.keys() | only_b.keys()
-    if different <= _SERIES[3]:
+    if different <= _LINKAGES:
         return True
     return only_a.total() == only_b.total() == 1 and any(different <= series for series in _SERIES)
 
@@ -121,6 +133,13 @@ def name_features(a: Profile, b: Profile) -> list[float]:
         a.words.total() - only_a.total(),
         *_tally(only_a),
         *_tally(only_b),
+        *_extra_tokens(a, b),
+        *_extra_tokens(b, a),
+        long.startswith(short),
+        long.endswith(short),
+        vocabulary.is_chemical(a.name.roots),
+        vocabulary.is_chemical(b.name.roots),
+        a.kind is Kind.CLASS,
         a.parts[-1] == b.parts[-1],
         a.core == b.core,
         Indel.normalized_similarity(a.core, b.core),
@@ -135,6 +154,33 @@ def name_features(a: Profile, b: Profile) -> list[float]:
         math.log(a.cluster_size),
         math.log(b.cluster_size),
     ]
+
+
+@lru_cache(maxsize=1 << 16)
+def _sort_of(written: str) -> tuple[str, int]:
+    word = by_sound(written.lower())
+    if len(word) > 3 and word not in WORDS:
+        word = word.removesuffix("s")
+    if word.isdigit():
+        sort = "number"
+    elif len(word) < 3 or not written[1:].islower():
+        sort = "code"
+    elif word in TREATMENTS:
+        sort = "treatment"
+    elif word in DESCRIPTIONS or not vocabulary.is_chemical(word):
+        sort = "remark"
+    else:
+        sort = "chemical"
+    return word, _SORTS.index(sort)
+
+
+def _extra_tokens(a: Profile, b: Profile) -> list[float]:
+    """How many written words of each sort the first name has, and the second lacks."""
+    counts = [0.0] * len(_SORTS)
+    for word, sort in a.tokens.items():
+        if word not in b.tokens and (len(word) < 4 or word not in b.name.spelling):
+            counts[sort] += 1
+    return counts
 
 
 def _tally(words: Counter[str]) -> list[float]:

@@ -1,5 +1,7 @@
 """Structures for the lexicon. RDKit and Java are loaded only when a name needs them."""
 
+from pathlib import Path
+
 from polyscreen.errors import InvalidPolymer
 from polyscreen.names.records import Structure
 
@@ -13,5 +15,8 @@ def read_unit(unit: str, derivation: str) -> Structure | None:
         return None
 
 
-def derive(name: str) -> Structure | None:
-    return None
+def derive(name: str, java: str | Path = "java") -> Structure | None:
+    from polyscreen.names.structure import derive_structure
+
+    found = derive_structure(name, java)
+    return read_unit(found.psmiles, found.method) if found else None

@@ -4,8 +4,9 @@ import re
 from enum import StrEnum
 from functools import lru_cache
 
-from polyscreen.names.reading import read_name
+from polyscreen.names.reading import MAX_NAME_LENGTH, read_name
 from polyscreen.names.rules import by_sound
+from polyscreen.names.vocabulary import DESCRIPTIONS, is_chemical
 
 
 class Kind(StrEnum):
@@ -22,7 +23,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _NOT_POLYMER = _pattern(
     r"^(?:non|semi|co|photo|electro|homo)?poly(?:mer(?:$|i[czs]|ase|some)|crystal|dispers|morph"
-    r"|nomial|gon|hedr|cyclic|unsatur|valen|functional|atomic|chromat|condensation|addition"
+    r"|nomial|gon|hedr|cyclic|unsatur|valen|functional|atomic|chromati|condensation|addition"
     r"|ploid|clonal|techn|typ|domain|silicon$|si$|oxometal|oxotungst|oxomolyb|iodide|pharm|graph"
     r"|cationic|anionic|aromatic|olefinic|cyst|trop|dentate|nuclear|chlorinated|brominated|<?[p4]>?$|$)"
     r"|^(?:lithium|sodium|poly(?:lithium|sodium))(?:poly)?sulfide|polysulfide(?:shuttl|anion|ion)"
@@ -51,11 +52,12 @@ _FAMILY = (
     "|oxadiazole|triazole|diacetylene|carbonateurethane|estercarbonate|hydrazide|ketal|acid|base"
 )
 _CLASS = _pattern(
-    rf"^(?:aromatic|aliphatic|unsaturated|thermoplastic)?poly(?:{_FAMILY}){{1,3}}$"
+    rf"poly(?:{_FAMILY}){{1,3}}$"
     r"|family$|^nylon$|^polyvinyl$|^epoxy$|^silicone$|polymer$|alkyl|alkoxy|alkano|alkene|(?<![a-z]{2}l)aryl|polyaryl|organo"
 )
 # Read word by word these would be classes, but each is the usual name of one polymer.
-_SPECIFIC = _pattern(r"^poly(?:(?:ether|ketone)*etherketone(?:ether|ketone)*|etherimide)$")
+_SPECIFIC = _pattern(r"poly(?:(?:ether|ketone)*etherketone(?:ether|ketone)*|etherimide)$")
+_BY_MONOMERS = re.compile(r"^[A-Z0-9]{3,}-[a-zA-Z0-9]{3,} polyimide$")  # PMDA-ODA polyimide
 
 
 @lru_cache(maxsize=1 << 16)
@@ -70,6 +72,17 @@ def kind_of(text: str) -> Kind:
         return Kind.BLEND
     if _MONOMERS.search(name.roots):
         return Kind.COPOLYMER
-    if _CLASS.search(name.roots) and not _SPECIFIC.search(name.roots):
-        return Kind.CLASS
-    return Kind.HOMOPOLYMER
+    if _SPECIFIC.search(name.roots) or _BY_MONOMERS.search(name.tidy):
+        return Kind.HOMOPOLYMER
+    head = read_name(_without_remarks(name.tidy))
+    return Kind.CLASS if _CLASS.search(head.roots) else Kind.HOMOPOLYMER
+
+
+def _without_remarks(text: str) -> str:
+    """Drop the last words while they say nothing of the chemistry: "polyurethane-rich"."""
+    while (found := re.fullmatch(r"(?i)(.*poly.{4,})[ .-]([a-z]+)", text)) and (
+        (word := by_sound(found[2].lower())) in DESCRIPTIONS - {"base", "polimer"}
+        or not is_chemical(word.removesuffix("s"))
+    ):
+        text = found[1]
+    return text[:MAX_NAME_LENGTH]

@@ -26,7 +26,7 @@ _GRADES = {
 }
 _SHAPES = (
     "(?:nano|micro)?(?:fib(?:re|er)|particle|sphere|bead|plastic)|film|pellet|granule|powder"
-    "|sheet|foam|membrane|resin|brushe|brush|chain"
+    "|sheet|foam|sponge|membrane|resin|brushe|brush|chain"
 )
 _QUALITIES = (
     "neat|pure|virgin|pristine|commercial|amorphous|semi-?crystalline|monodispersed?|expanded"
@@ -46,7 +46,7 @@ TIDY = (
     Rule(r"[\]}]", ")"),
     Rule(r"(?:\s|_|&nbsp;)+", " "),
     Rule(r"^[ ,.;:\"]+|[ ,.;:\"]+$"),
-    Rule(r"(?<=[a-z)])(?<![Pp]oly) \([Pp][A-Z0-9][A-Za-z0-9]{0,9}\)$"),
+    Rule(r"(?<=[a-z)])(?<![Pp]oly) ?\([Pp][A-Z0-9][A-Za-z0-9]{0,9}\)s?$"),
     Rule(r"(?i)^pe-?(lld|ld|md|hd|uhmw)$", r"\1PE"),
     *(
         Rule(rf"(?i)^(?:{code}-?(?=pe$)|(?:{code}|{form.replace('-', '[ -]?')})[ -]+)", "", form)
@@ -74,7 +74,10 @@ TIDY = (
     Rule(r"(?i)^(.+?),? homopolymers?$", r"poly(\1)"),
     Rule(r"(?i)(glycol\)?|^p(?:eg|pg|tmg))[ -]?(?:\d+,?\d?[05]0|\d+ ?k(?:da)?)$", r"\1"),
     Rule(r"(?i)^(?:pa|poly[ (-]?amide?\)?|nylon)[ (-]*(?=\d|mxd)", "nylon "),
-    Rule(r"^(?:[Pp]oly[ (-]*|[Pp] ?\()((?:[a-z0-9]?[A-Z][a-z]?\d?){2,7})\)?s?$", r"P\1"),
+    Rule(
+        r"^(?:[Pp]oly[ (-]*|[Pp] ?\()((?:[0-9omp][ -])?(?:[a-z0-9]?[A-Z][a-z]?\d?){2,7})\)?s?$",
+        r"P\1",
+    ),
     Rule(r"^PAn$", "PANI"),  # as PAN, it would be polyacrylonitrile
 )
 
@@ -97,7 +100,10 @@ SEPARATE = (
     Rule(r"^([a-z]+(?: [a-z]+)?)[/-]([a-z ]+) copolymers?$", r"poly \1+co+\2"),
     Rule(r"\b(?:p\b|para\b|para(?=meth|phen|xyl|chlor|brom|hydr|vinyl|diox|amino))", " 4 "),
     Rule(r"\b(?:m\b|meta\b|meta(?=meth|phen|xyl|chlor|brom|hydr|vinyl|tolu|amino))", " 3 "),
-    Rule(r"\b(?:o\b|ortho\b|ortho(?=meth|phen|xyl|chlor|brom|hydr|vinyl|tolu|ani|amino))", " 2 "),
+    Rule(
+        r"\b(?:o\b|ortho\b(?![ -]?ester)|ortho(?=meth|phen|xyl|chlor|brom|hydr|vinyl|tolu|ani|amino))",
+        " 2 ",
+    ),
     Rule(r"\b(?:tertiary|t)\b(?=[ .-]*(?:but|amyl|pent|oct))", "tert"),
     Rule(r"\bs\b(?=[ .-]*but)", "sec"),
     Rule(r"\bi\b(?=[ .-]*(?:but|prop))", "iso"),
@@ -178,6 +184,10 @@ _ROOTS = (
     (r"1,2propylene(?=glycol|oxide|carbonate)", "propylene"),
     (rf"polyoxy(methylene|{_DIOL})(?:glycol)?(?!oxy|imino|carbonyl|[0-9])", r"poly\1oxide"),
     (rf"({_DIOL})(?:etherglycol|glycol|ether$)", r"\1oxide"),
+    (r"^(?:mono)?methoxypoly(ethyleneoxide)$", r"poly\1methylether"),
+    (r"monomethylether$", "methylether"),
+    (r"(?<=poly)(ether|ester|carbonate|urea)poly(?=urethane$)", r"\1"),
+    (r"(?<=poly)urethane(?:poly)?(ether|ester|carbonate|urea)$", r"\1urethane"),
     (r"phenyleneether$", "phenyleneoxide"),
     (r"^polyoxy(2,6dimethyl1,4phenylene)$", r"poly\1oxide"),
     (r"(?:2,6)?naphthalene(?:2,6)?dicarboxylate|2,6naphthalate", "naphthalate"),

@@ -1,4 +1,4 @@
-"""The chance that two names are one polymer: boosted trees, and word vectors where there are any."""
+"""The chance that two names are one polymer, by boosted trees and any word vectors."""
 
 import json
 from collections.abc import Mapping

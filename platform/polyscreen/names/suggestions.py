@@ -80,6 +80,7 @@ class _Groups:
         self.joined: dict[int, int] = {}
         self._settled = set(settled)
         self._links: defaultdict[int, dict[int, list[float]]] = defaultdict(dict)
+        self._heaviest: defaultdict[int, int] = defaultdict(int)
         self._profiles: defaultdict[int, dict[Profile, None]] = defaultdict(dict)
 
     def find(self, cluster: int) -> int:
@@ -90,6 +91,8 @@ class _Groups:
     def add_link(self, suggestion: Suggestion) -> None:
         a, b, score = suggestion
         self._profiles[a.cluster][a] = self._profiles[b.cluster][b] = None
+        for profile in (a, b):
+            self._heaviest[profile.cluster] = max(self._heaviest[profile.cluster], profile.weight)
         self._weigh(a.cluster, b.cluster, [score * a.weight * b.weight, a.weight * b.weight])
 
     def _weigh(self, first: int, second: int, more: list[float]) -> None:
@@ -98,15 +101,19 @@ class _Groups:
         link[1] += more[1]
 
     def _mean(self, first: int, second: int) -> float:
+        """Over the pairs that were scored. If the two main names were not, that counts against."""
         total, weight = self._links[first].get(second, (0.0, 1.0))
-        return total / weight
+        return total / max(weight, self._heaviest[first] * self._heaviest[second])
 
     def agglomerate(self, threshold: float) -> None:
         queue = [(-self._mean(a, b), a, b) for a in self._links for b in self._links[a] if a < b]
         heapq.heapify(queue)
         while queue and -queue[0][0] >= threshold:
             score, a, b = heapq.heappop(queue)
-            if -score != self._mean(a, b) or self._in_conflict(a, b):
+            if (now := self._mean(a, b)) != -score:
+                heapq.heappush(queue, (-now, a, b))
+                continue
+            if self._in_conflict(a, b):
                 continue
             a, b = sorted((a, b), key=lambda cluster: len(self._links[cluster]))
             neighbours = [other for other in self._links[a] if other != b]
@@ -124,6 +131,7 @@ class _Groups:
         self.joined[source] = target
         if source in self._settled:
             self._settled.add(target)
+        self._heaviest[target] = max(self._heaviest[target], self._heaviest[source])
         together = self._profiles[target] | self._profiles.pop(source, {})
         self._profiles[target] = dict.fromkeys(sorted(together, key=lambda p: not p.structure))
         for other, link in self._links.pop(source, {}).items():

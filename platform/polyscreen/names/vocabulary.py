@@ -79,7 +79,8 @@ _OTHERS = _words(
     " cysteine histidine leucine lysine methionine ornithine proline serine threonine tryptophan"
     " tyrosine valine sarcosine propio butyro valero capro laurolactam viologen myrcene farnesene acrolein allene"
     " ethoxylate mercapto thiol silicone oligo acene aceto acetoxy meso methine aramid"
-    " benz phen thienyl thienylene hydrido rotaxane pseudo macro ortho substituted ketal hydrazide"
+    " benz phen thienyl thienylene hydrido rotaxane pseudo macro ortho"
+    " substituted ketal hydrazide"
 )
 WORDS = (
     MULTIPLIERS | IONS | DESCRIPTIONS | TREATMENTS | LINKS | CHAINS | _ACIDS | _RINGS | _OTHERS

@@ -1,7 +1,9 @@
 """Finding the polymer that a name stands for, and keeping the stored names up to date."""
 
 import contextlib
+import functools
 import hashlib
+import shutil
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,14 +11,16 @@ from typing import TYPE_CHECKING
 
 from polyscreen.errors import InvalidPolymer
 from polyscreen.names.copolymers import COPOLYMERS
-from polyscreen.names.derived import derive, read_unit
+from polyscreen.names import derived
+from polyscreen.names.derived import read_unit
 from polyscreen.names.dictionaries import add_entries
 from polyscreen.names.kinds import Kind
 from polyscreen.names.lexicon import Lexicon
 from polyscreen.names.reading import Name, read_name
-from polyscreen.names.records import Cluster, DictionaryEntry, Entry, Resolution, Status
+from polyscreen.names.records import Cluster, DictionaryEntry, Entry, Resolution, Status, Structure
 from polyscreen.names.rules import NOT_A_CODE, STAGES, Rule
 from polyscreen.names.vocabulary import WORDS
+from polyscreen.services.programs import program
 from polyscreen.sources.catalogue import catalogue
 from polyscreen.store import names as stored
 from polyscreen.store import names_decisions
@@ -31,6 +35,16 @@ REVIEWS_PER_NAME = 2
 
 _remembered: dict[str, Lexicon] = {}  # the last one read, by its version
 _remembered_lock = threading.Lock()
+
+
+def derive(name: str) -> Structure | None:
+    """A structure from the name alone. Only names with "poly" need Java, and so install it."""
+    return derived.derive(name, _java() if "poly" in read_name(name).tidy.lower() else "java")
+
+
+@functools.cache
+def _java() -> str:
+    return shutil.which("java") or str(program("java"))
 
 
 def unit_of_name(db: Connection, name: str) -> str | None:
@@ -126,7 +140,7 @@ def rekey_names(db: Connection) -> None:
 def place_names(
     db: Connection, texts: Sequence[str], may_start: Callable[[Name], bool] = lambda name: True
 ) -> list[Resolution]:
-    """Resolve and store names. A new one starts a cluster, and is queued if it may be an old one."""
+    """Resolve and store names. A new one starts a cluster, and is queued if it is doubtful."""
     with editing(db) as edit:
         edit.lexicon.place(texts, may_start)
         started = {c.id for c in edit.changes()[0] if c.id not in edit.clusters and not c.parent_id}

@@ -9,10 +9,10 @@ import numpy as np
 from scipy.optimize import minimize
 
 from polyscreen.errors import InvalidInput
-from polyscreen.names.derived import derive
 from polyscreen.names.reading import MAX_NAME_LENGTH, as_stored, read_name
 from polyscreen.names.scorer import Scorer
 from polyscreen.names.suggestions import scored
+from polyscreen.screening.names import derive
 from polyscreen.screening.table import Table
 from polyscreen.sources.layout import open_table
 from polyscreen.training.names.metrics import Scores, split_by_cluster

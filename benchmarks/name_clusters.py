@@ -1,0 +1,252 @@
+"""Name normalization on Shetty and Ramprasad's labelled clusters, beside their own method.
+
+    python benchmarks/name_clusters.py DATA_FOLDER [--only published,splits,all,links,speed]
+
+Accuracy is measured with an empty lexicon: no catalogue and no dictionary. The shipped scorer
+has met these names, so scorers are fitted here instead, on the training clusters and on those
+entries of the Shetty dictionary that share no name with the labelled set.
+"""
+
+import argparse
+import csv
+import functools
+import itertools
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from polyscreen.screening import names as screening_names
+from polyscreen.names.lexicon import Lexicon
+from polyscreen.names.reading import as_stored
+from polyscreen.names.records import Status
+from polyscreen.names.scorer import Scorer
+from polyscreen.names.suggestions import group, scored
+from polyscreen.training.names.metrics import Scores, pairwise_scores, split_by_cluster
+from polyscreen.training.names.normalizer import THRESHOLDS, LabelledList, fit_trees
+
+SPLITS = 20
+FOLDS = 4
+
+derive = functools.cache(screening_names.derive)
+
+
+def read_rows(path):
+    if not path.exists():
+        raise SystemExit(f"{path} is missing: give the folder that holds open/ and research/.")
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def labelled_names(folder):
+    rows = read_rows(folder / "research/names/labelled_clusters.csv")
+    return {as_stored(row["name"]): row["cluster"] for row in rows}
+
+
+def other_names(folder):
+    rows = read_rows(folder / "open/names/shetty_dictionary_names.csv")
+    overlapping = {row["entry"] for row in rows if row["in_nen_benchmark"] == "True"}
+    labelled = labelled_names(folder)
+    overlapping |= {row["entry"] for row in rows if as_stored(row["name"]) in labelled}
+    return {
+        as_stored(row["name"]): f"entry {row['entry']}"
+        for row in rows
+        if row["entry"] not in overlapping
+    }
+
+
+def report(title, scores):
+    table = np.atleast_2d(scores)
+    precision, recall, f1 = table.mean(0)
+    spread = f" ± {table[:, 2].std():.3f}" if len(table) > 1 else ""
+    print(f"  {title:52} precision {precision:.3f}  recall {recall:.3f}  F1 {f1:.3f}{spread}")
+
+
+def published(folder):
+    from polyscreen.training.names.published import evaluate, forest_baseline
+
+    print(f"The paper's method on its vectors, mean of {SPLITS} splits (it reports F1 0.85)")
+    data = np.load(folder / "research/names/vectors.npz")
+    embeddings = {name: data[name] for name in ("fasttext", "word2vec")}
+    labels = data["cluster"].tolist()
+    runs = [evaluate(embeddings, labels, seed) for seed in range(SPLITS)]
+    for method in runs[0]:
+        report(method, [run[method] for run in runs])
+    for handcrafted in (False, True):
+        scores = forest_baseline(
+            data["names"].tolist(), data["fasttext"], labels, handcrafted=handcrafted
+        )
+        report("random forest" + " with handcrafted features" * handcrafted, scores)
+
+
+def fitted(labels):
+    return Scorer(fit_trees(LabelledList.read(labels, derive)), 0.5)
+
+
+def unread(labels):
+    """The half of the clusters whose errors were never looked at while the rules were written."""
+    return {name: cluster for name, cluster in labels.items() if int(cluster) % 2}
+
+
+def restricted(listed, suggestions, threshold, labels):
+    """The scores on some of a list's names, once all of them have been grouped."""
+    groups = group(suggestions, threshold)
+    found = {n: groups.get(c, c) for n, c in zip(listed.labels, listed.certain, strict=True)}
+    return pairwise_scores(list(labels.values()), [found[name] for name in labels])
+
+
+def with_published_vectors(folder, scorer, train, held_out):
+    """The scorer as `train names` leaves it, were the corpus the paper's."""
+    from polyscreen.training.names.distances import learn_distance
+    from polyscreen.training.names.training import with_vectors
+
+    data = np.load(folder / "research/names/vectors.npz")
+    names = [as_stored(name) for name in data["names"].tolist()]
+    rows = [row for row, name in enumerate(names) if name in train]
+    labels = [train[names[row]] for row in rows]
+    spaces = [
+        learn_distance("cosine", vectors[rows], labels).project(vectors)
+        for vectors in (data["fasttext"], data["word2vec"])
+    ]
+    return with_vectors(scorer, names, np.stack(spaces, 1), held_out)
+
+
+def splits(folder):
+    print(f"Our normalizer under the paper's protocol, mean of {SPLITS} splits")
+    labels, others = labelled_names(folder), other_names(folder)
+    names, runs = list(labels), defaultdict(list)
+    for seed in range(SPLITS):
+        train, validation, test = (
+            {names[row]: labels[names[row]] for row in rows}
+            for rows in split_by_cluster(list(labels.values()), seed)
+        )
+        scorer, tested = fitted(train | others), LabelledList.read(test, derive)
+        held_out = LabelledList.read(validation, derive)
+        runs["certain links alone"].append(tested.scores([], 1))
+        for title, model in {
+            "with the scorer": scorer,
+            "and the published vectors": with_published_vectors(folder, scorer, train, held_out),
+        }.items():
+            found, threshold = scored(tested.candidates, model), held_out.best_threshold(model)
+            runs[title].append(tested.scores(found, threshold))
+            runs[f"{title}, unread half"].append(restricted(tested, found, threshold, unread(test)))
+    for title, scores in runs.items():
+        report(title, scores)
+
+
+def cross_fitted(labels, extra, seed=0):
+    """Score each pair by a model that has seen neither name's cluster."""
+    clusters = list(dict.fromkeys(labels.values()))
+    order = np.random.default_rng(seed).permutation(len(clusters))
+    fold = dict(zip(clusters, order % FOLDS, strict=True))
+    everything = LabelledList.read(labels, derive)
+    suggestions = {}
+    for held_out in map(set, itertools.combinations(range(FOLDS), 2)):
+        scorer = fitted({n: c for n, c in labels.items() if fold[c] not in held_out} | extra)
+        for found in scored(everything.candidates, scorer):
+            pair = found.name, found.other
+            if {fold[c] for profile in pair for c in everything.labels_of(profile)} <= held_out:
+                suggestions.setdefault(pair, found)
+    return everything, list(suggestions.values())
+
+
+def all_at_once(folder):
+    labels, others = labelled_names(folder), other_names(folder)
+    print(f"All {len(labels):,} names at once, cross-fitted")
+    listed, suggestions = cross_fitted(others, {})
+    threshold = max(THRESHOLDS, key=lambda value: listed.scores(suggestions, value).f1)
+    report(
+        f"the {len(others):,} other names, which choose {threshold}",
+        listed.scores(suggestions, threshold),
+    )
+    listed, suggestions = cross_fitted(labels, others)
+    report("certain links alone", listed.scores([], 1))
+    report(f"with the scorer at {threshold}", listed.scores(suggestions, threshold))
+    report("the same, unread half", restricted(listed, suggestions, threshold, unread(labels)))
+    for other in (0.3, 0.5):
+        report(f"for comparison, at {other}", listed.scores(suggestions, other))
+
+
+def links(folder):
+    """Names arrive one by one, in random order. A link is right if it joins the name's own kind.
+
+    It is held against the first labelled name of the parent cluster that it joins. Recall is over
+    the names of which a synonym came earlier.
+    """
+    print("Automatic links as names arrive, mean of 5 orders")
+    labels = labelled_names(folder)
+    runs, pairs = [], []
+    for seed in range(5):
+        lexicon, founders, seen = Lexicon(derive=derive), {}, set()
+        right = made = possible = 0
+        names = np.random.default_rng(seed).permutation(list(labels)).tolist()
+        roots = []
+        for name in names:
+            (found,) = lexicon.place([name])
+            root = lexicon.root(found.cluster_id).id if found.cluster_id else name
+            if root in founders:
+                made += 1
+                right += founders[root] == labels[name]
+            founders.setdefault(root, labels[name])
+            possible += labels[name] in seen
+            seen.add(labels[name])
+            roots.append(root)
+        runs.append(Scores.of(right, made, possible))
+        pairs.append(pairwise_scores([labels[name] for name in names], roots))
+    report("by link", runs)
+    report("by pair", pairs)
+
+
+def speed(folder):
+    """Through the product's own operations and an embedded database, structures included."""
+    from polyscreen.names import reading
+    from polyscreen.screening import stack
+    from polyscreen.screening.names_lists import cluster_names, resolve_names
+    from polyscreen.screening.workspace import Workspace
+    from polyscreen.settings import Settings
+    from polyscreen.sources.table import PolymerRow
+
+    names = [row["name"] for row in read_rows(folder / "research/names/name_list.csv")]
+    rows = [PolymerRow(line, name) for line, name in enumerate(names)]
+    print(f"The list of {len(names):,} names")
+
+    def timed(title, operation, store):
+        reading.read_name.cache_clear()
+        start, cpu = time.perf_counter(), time.process_time()
+        table = list(operation(workspace, rows, store).rows)
+        wall, cpu = time.perf_counter() - start, time.process_time() - cpu
+        print(
+            f"  {title:32} {wall:5.1f} s, {len(rows) / wall:6,.0f} a second ({cpu:.1f} s of Python)"
+        )
+        return table
+
+    with tempfile.TemporaryDirectory() as home, Workspace(Settings(Path(home))) as workspace:
+        try:
+            workspace.migrate()
+            clustered = timed("names cluster", cluster_names, False)
+            resolved = timed("names resolve, all new", resolve_names, True)
+            timed("names resolve, all met before", resolve_names, True)
+        finally:
+            stack.down(workspace)
+    print(f"  {len({row[3] for row in clustered} - {None}):,} clusters;", end=" ")
+    print(f"{sum(row[4] == Status.LINKED for row in resolved):,} names linked,", end=" ")
+    print(f"{sum(bool(row[1]) for row in resolved):,} with a structure")
+
+
+PARTS = {
+    "published": published,
+    "splits": splits,
+    "all": all_at_once,
+    "links": links,
+    "speed": speed,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path, metavar="DATA_FOLDER")
+    parser.add_argument("--only", default=",".join(PARTS), help="some of: " + ",".join(PARTS))
+    arguments = parser.parse_args()
+    for part in arguments.only.split(","):
+        PARTS[part](arguments.folder)
