@@ -35,13 +35,13 @@ def test_papers_are_found_under_any_name_of_a_polymer(workspace, cli, export):
         "Poly(vinyl alcohol) (PVA) dissolves. PVA is polar.",
         "Poly(vinyl acetate) (PVA) glues. PVA is soft.",
         "PVA films with polyimides.",
-        "A PS/PMMA blend, and polyvinyl alcohol.",
+        "A PS/PMMA blend of polystyrene (PS), and polyvinyl alcohol.",
         "Poly(styrene-co-acrylonitrile) and poly(L-lactic acid).",
     )
     assert [cli.rows("literature", "import", file)[0]["new_papers"] for _ in "12"] == [5, 0]
     assert titles(cli, "PVOH") == titles(cli, "*C(O)C*") == ["0", "3"]
     assert titles(cli, "poly(vinyl acetate)") == ["1"]
-    assert titles(cli, "polystyrene") == ["3"]
+    assert titles(cli, "polystyrene") == titles(cli, "PS/PMMA") == titles(cli, "PMMA") == ["3"]
     assert titles(cli, "polyimides") == ["2"]
     assert titles(cli, "polylactide") == ["4"]
     with pytest.raises(InvalidPolymer, match="ambiguous"):

@@ -117,6 +117,7 @@ def test_a_definition_covers_the_title_and_no_other_text():
     ("text", "kind", "parts"),
     [
         ("polystyrene", "homopolymer", []),
+        ("Nylon-6 (PA6)", "homopolymer", []),
         ("polyimides", "class", []),
         ("PU films", "class", []),
         ("a block copolymer (BCP)", "class", []),

@@ -93,10 +93,8 @@ class _Reading:
             each.long_words[-1]: each.long_words for each in self.definitions if each.is_polymer
         }
         marks = [spelled or self._is_abbreviation(i) for i, spelled in enumerate(self.is_spelled)]
-        for long in stated.values():
-            marks[long[-1]] = True
         spans: list[range] = []
-        for span in self._spans(marks):
+        for span in self._spans([mark or i in stated for i, mark in enumerate(marks)]):
             span = range(min(span[0], stated.get(span[-1], span)[0]), span.stop)
             while spans and spans[-1].stop > span[0]:
                 span = range(min(span[0], spans.pop()[0]), span.stop)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -61,11 +62,13 @@ def _store_mentions(db: Connection, found: dict[int, list[Mention]]) -> None:
 
     named = [(paper, *each) for paper, mentions in found.items() for each in _named(mentions)]
     names = list(dict.fromkeys(name for _, name, _, _ in named))
-    ids = {name: placed.name_id for name, placed in zip(names, place_names(db, names), strict=True)}
+    placed = dict(zip(names, place_names(db, names), strict=True))
     grouped: dict[tuple[int, int], list[tuple[Mention, bool]]] = defaultdict(list)
     for paper, name, mention, in_blend in named:
-        if (name_id := ids[name]) is not None:
-            grouped[paper, name_id].append((mention, in_blend))
+        if (name_id := placed[name].name_id) is not None:
+            # A structure settles the kind: "polystyrenes" are samples of one polymer.
+            kind = placed[name].kind if placed[name].psmiles else mention.kind
+            grouped[paper, name_id].append((replace(mention, kind=kind), in_blend))
     rows = [
         StoredMention(
             *key,

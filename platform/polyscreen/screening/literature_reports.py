@@ -1,5 +1,7 @@
 """What is new, and which papers mention a polymer."""
 
+import re
+
 from polyscreen.screening.table import Table
 from polyscreen.screening.workspace import Workspace
 from polyscreen.store import literature_lookups as lookups
@@ -28,6 +30,9 @@ def list_papers(
 
 def _clusters(workspace: Workspace, polymer: str) -> list[int]:
     named = [] if "*" in polymer else lookups.clusters_named(workspace.db, polymer)
+    # A blend is named by its spelled-out parts, and these differ from paper to paper.
+    if re.search("[/:]", polymer) and (blends := lookups.blends_written_as(workspace.db, polymer)):
+        return named + blends
     if len(named) == 1:
         return named
     from polyscreen.screening.reading import read_polymer

@@ -33,6 +33,14 @@ def clusters_named(db: Connection, name: str) -> list[int]:
     return [cluster for (cluster,) in db.execute(query, [name])]
 
 
+def blends_written_as(db: Connection, text: str) -> list[int]:
+    query = (
+        "SELECT DISTINCT cluster_id FROM mentions"
+        " WHERE kind = 'blend' AND %s = ANY (as_written) AND cluster_id IS NOT NULL"
+    )
+    return [cluster for (cluster,) in db.execute(query, [text])]
+
+
 def clusters_with_structure(db: Connection, psmiles: str) -> list[int]:
     query = "SELECT id FROM store.name_clusters WHERE store.key(psmiles) = store.key(%s)"
     return [cluster for (cluster,) in db.execute(query, [psmiles])]

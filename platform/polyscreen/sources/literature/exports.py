@@ -9,9 +9,14 @@ from itertools import islice
 from pathlib import Path
 from xml.etree import ElementTree
 
-import bibtexparser
 import rispy
-from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock, Entry
+from bibtexparser.entrypoint import parse_string
+from bibtexparser.model import (
+    DuplicateBlockKeyBlock,
+    DuplicateFieldKeyBlock,
+    Entry,
+    ParsingFailedBlock,
+)
 
 from polyscreen.errors import InvalidInput
 from polyscreen.sources.formats import encoding_of, read_rows
@@ -152,14 +157,14 @@ def _tagged_paper(fields: dict[str, list[str]]) -> Paper:
 
 
 def _bibtex(text: str) -> Records:
-    for block in bibtexparser.parse_string(text).blocks:
+    for block in parse_string(text).blocks:
         line = (block.start_line or 0) + 1
         # Exporters repeat keys and fields freely; such entries are still whole.
         if isinstance(block, DuplicateBlockKeyBlock | DuplicateFieldKeyBlock):
             block = block.ignore_error_block or block
         if isinstance(block, Entry):
             yield line, _bibtex_paper({item.key.lower(): str(item.value) for item in block.fields})
-        elif isinstance(block, bibtexparser.model.ParsingFailedBlock):
+        elif isinstance(block, ParsingFailedBlock):
             yield line, "the BibTeX entry cannot be parsed: check its braces, quotes and commas"
 
 
