@@ -9,6 +9,8 @@ x-polyscreen: &polyscreen
     POLYSCREEN_DATABASE_URL: postgresql://polyscreen@database/polyscreen
     PGPASSWORD: ${POLYSCREEN_PASSWORD:?choose a password}
     POLYSCREEN_BROKER_URL: redis://:${POLYSCREEN_PASSWORD:?choose a password}@broker/0
+    POLYSCREEN_OPENALEX_KEY:
+    POLYSCREEN_CONTACT_EMAIL:
   depends_on:
     migrations:
       condition: service_completed_successfully

@@ -60,3 +60,10 @@ def test_help_and_searches_load_no_heavy_library(catalogue_workspace):
         loaded = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
         assert "click" in loaded
         assert not loaded & {"torch", "tensorflow", "transformers", "pandas", "sklearn", "alembic"}
+
+
+def test_many_batches_come_back_in_order_from_all_cores(monkeypatch):
+    texts = [f"*CC(*){'C' * length}" for length in range(1, 14)] + ["*C", "PE"]
+    alone = connect().predict(texts, properties="tg")
+    monkeypatch.setattr("polyscreen.screening.mapping.BATCH_ROWS", 2)
+    pd.testing.assert_frame_equal(connect().predict(texts, properties="tg"), alone, atol=2)

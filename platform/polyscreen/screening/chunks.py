@@ -133,6 +133,8 @@ def _finish(workspace: Workspace, chunk: Chunk, parameters: dict[str, Any]) -> N
     refresh_indexes(db, model)
     with db.transaction():
         if chunk.kind == "refill":
+            if not jobs.hold_if_running(db, chunk.job):  # a later choice of model cancels it
+                return
             models.activate(workspace, model)
         chunks.remove_chunk(db, chunk)
         jobs.complete(db, chunk.job)

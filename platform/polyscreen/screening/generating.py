@@ -4,6 +4,7 @@ import contextlib
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from polyscreen.errors import InvalidInput, InvalidPolymer
 from polyscreen.progress import Progress
 from polyscreen.screening.jobs import creating_job, run
 from polyscreen.screening.loading import check_writable
+from polyscreen.screening.parallel import map_on_all_cores
 from polyscreen.screening.proposing import Recipe, shortfall_note
 from polyscreen.screening.reading import read_polymer
 from polyscreen.screening.search import as_list
@@ -92,14 +94,22 @@ def _distinct(recipe: Recipe, notes: list[str]) -> Iterator[tuple[str, float]]:
         seen.execute("CREATE TABLE seen (psmiles text PRIMARY KEY) WITHOUT ROWID")
         while batches := list(recipe.next_batches(proposed, distinct)):
             proposed = batches[-1][1]
-            for text in (text for batch in batches for text in recipe.draw(*batch)):
-                with contextlib.suppress(InvalidPolymer, sqlite3.IntegrityError):
-                    polymer = parse_polymer(text)
-                    seen.execute("INSERT INTO seen VALUES (?)", [polymer.psmiles])
-                    yield polymer.psmiles, round(traits(polymer).sa_score, 3)
-                    distinct += 1
+            for described in map_on_all_cores(partial(_describe, recipe), batches):
+                for psmiles, sa_score in described:
+                    if seen.execute("INSERT OR IGNORE INTO seen VALUES (?)", [psmiles]).rowcount:
+                        distinct += 1
+                        yield psmiles, sa_score
     if distinct < recipe.count:
         notes.append(shortfall_note(distinct))
+
+
+def _describe(recipe: Recipe, batch: tuple[int, int]) -> list[tuple[str, float]]:
+    described = []
+    for text in recipe.draw(*batch):
+        with contextlib.suppress(InvalidPolymer):
+            polymer = parse_polymer(text)
+            described.append((polymer.psmiles, round(traits(polymer).sa_score, 3)))
+    return described
 
 
 def _parents(workspace: Workspace, source: Parents) -> Iterable[str]:

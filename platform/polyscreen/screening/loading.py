@@ -1,7 +1,6 @@
 """The jobs that fill the database: loading a file, and switching to another model."""
 
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 
 from polyscreen.chemistry.canonical import CANONICAL_VERSION
@@ -11,6 +10,7 @@ from polyscreen.progress import Progress
 from polyscreen.screening.jobs import creating_job, run
 from polyscreen.screening.model_folders import active_folders
 from polyscreen.screening.models import REFILL_ROWS, register_model
+from polyscreen.screening.parallel import batches_of
 from polyscreen.screening.storing import check_label
 from polyscreen.screening.workspace import Workspace
 from polyscreen.sources.catalogue import catalogue
@@ -36,8 +36,8 @@ def load(
     check_writable(workspace, collection)
     parameters = {"collection": collection, "hypothetical": hypothetical}
     with creating_job(workspace, "load", collection, parameters, queue) as job:
-        total, remaining = 0, iter(rows)
-        while batch := list(islice(remaining, CHUNK_ROWS)):
+        total = 0
+        for batch in batches_of(rows, CHUNK_ROWS):
             chunks.add_chunks(db, job, "chemistry", [{"rows": batch}])
             total += len(batch)
         jobs.count(db, job, total=total)

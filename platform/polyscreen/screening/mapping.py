@@ -1,7 +1,8 @@
 """The operations that give one row for each input, in order, and need no database."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,11 +13,13 @@ from polyscreen.chemistry.polymer import Polymer, parse_polymer
 from polyscreen.chemistry.polymer import sweep as sweep_pair
 from polyscreen.errors import InvalidInput
 from polyscreen.properties.registry import PROPERTIES, find_property
+from polyscreen.screening.parallel import batches_of, map_on_all_cores
 from polyscreen.screening.reading import read_polymer, unit_of
 from polyscreen.screening.search import as_list
 from polyscreen.screening.search_planning import require_model
 from polyscreen.screening.table import Table
 from polyscreen.screening.workspace import Workspace
+from polyscreen.settings import Settings, has_gpu
 from polyscreen.sources.table import PolymerRow
 from polyscreen.store.connection import describe_error
 from polyscreen.store.models import PREDICTION_SUFFIXES
@@ -24,13 +27,13 @@ from polyscreen.store.models import PREDICTION_SUFFIXES
 if TYPE_CHECKING:
     from polyscreen.screening.model_folders import ModelFolders
 
-BATCH_ROWS = 2000
+BATCH_ROWS = 1000
 
 Cells = Callable[[list[Polymer]], Sequence[Sequence[Any]]]
 
 
 def canonicalize(workspace: Workspace, rows: Iterable[PolymerRow]) -> Table:
-    return _mapped(workspace, rows, [], lambda polymers: [()] * len(polymers))
+    return _mapped(workspace, rows, [], None)
 
 
 def fingerprint(workspace: Workspace, rows: Iterable[PolymerRow], model: Path | None) -> Table:
@@ -125,21 +128,29 @@ def _folders(workspace: Workspace, model: Path | None) -> "ModelFolders":
 
 
 def _mapped(
-    workspace: Workspace, rows: Iterable[PolymerRow], columns: list[str], cells: Cells
+    workspace: Workspace, rows: Iterable[PolymerRow], columns: list[str], cells: Cells | None
 ) -> Table:
-    def mapped_rows() -> Iterator[list[Any]]:
-        remaining, blank = iter(rows), [None] * len(columns)
-        while batch := list(islice(remaining, BATCH_ROWS)):
-            read = [_read(workspace, row) for row in batch]
-            polymers = [polymer for polymer in read if isinstance(polymer, Polymer)]
-            computed = iter(cells(polymers) if polymers else ())
-            for row, polymer in zip(batch, read, strict=True):
-                if isinstance(polymer, Polymer):
-                    yield [row.text, polymer.psmiles, None, *next(computed)]
-                else:
-                    yield [row.text, None, f"Line {row.line}: {polymer}", *blank]
+    work = partial(_map_batch, workspace.settings, len(columns), cells)
+    # A GPU is for one process.
+    results = map_on_all_cores(
+        work, batches_of(rows, BATCH_ROWS), lambda: not (cells and has_gpu())
+    )
+    return Table(["input", "psmiles", "error", *columns], (row for rows in results for row in rows))
 
-    return Table(["input", "psmiles", "error", *columns], mapped_rows())
+
+def _map_batch(
+    settings: Settings, width: int, cells: Cells | None, batch: list[PolymerRow]
+) -> list[list[Any]]:
+    with Workspace(settings) as workspace:
+        read = [_read(workspace, row) for row in batch]
+    polymers = [polymer for polymer in read if isinstance(polymer, Polymer)]
+    computed = iter(cells(polymers)) if cells and polymers else repeat(())
+    return [
+        [row.text, polymer.psmiles, None, *next(computed)]
+        if isinstance(polymer, Polymer)
+        else [row.text, None, f"Line {row.line}: {polymer}", *[None] * width]
+        for row, polymer in zip(batch, read, strict=True)
+    ]
 
 
 def _read(workspace: Workspace, row: PolymerRow) -> Polymer | str:

@@ -84,6 +84,12 @@ def set_state(db: Connection, job: int, state: str, error: str | None = None) ->
     )
 
 
+def hold_if_running(db: Connection, job: int) -> bool:
+    """Whether the job is running; if so, it stays so until the transaction ends."""
+    query = "SELECT true FROM store.jobs WHERE id = %s AND state = 'running' FOR NO KEY UPDATE"
+    return bool(scalar(db, query, [job]))
+
+
 def cancel_other_refills(db: Connection, job: int) -> None:
     db.execute(
         "UPDATE store.jobs SET state = 'cancelled'"
