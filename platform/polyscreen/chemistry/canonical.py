@@ -60,7 +60,7 @@ def canonical_form(unit: Unit) -> str:
 
 def _spell_or_simplify(unit: Unit) -> tuple[str, bool]:
     cuts = _cuts(unit)
-    if cuts[0].order > 1:
+    if cuts[0].order > 1 and (unit.joint or _ends_on_ring(unit, cuts)):
         unit = _with_true_ends(unit, cuts)
         cuts = _cuts(unit)
     forward, backward = _cut_keys(unit.mol, cuts)
@@ -82,6 +82,10 @@ def _cuts(unit: Unit) -> list[_Cut]:
         if not bond.IsInRing() and (order := BOND_ORDERS.get(bond.GetBondType())):
             cuts.append(_Cut(atoms, order, place))
     return cuts
+
+
+def _ends_on_ring(unit: Unit, cuts: list[_Cut]) -> bool:
+    return any(unit.mol.GetAtomWithIdx(i).IsInRing() for i in (cuts[0].atoms[1], cuts[-1].atoms[0]))
 
 
 def _with_true_ends(unit: Unit, cuts: list[_Cut]) -> Unit:

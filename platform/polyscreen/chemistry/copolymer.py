@@ -61,8 +61,8 @@ def mole_fractions(terms: Sequence[tuple[str, str]]) -> list[tuple[str, float]]:
     total = sum(sorted(moles.values()))
     exact = {unit: round(_PARTS * amount / total, 3) for unit, amount in sorted(moles.items())}
     parts = {unit: int(amount) for unit, amount in exact.items()}
-    for unit in sorted(parts, key=lambda u: parts[u] - exact[u])[: _PARTS - sum(parts.values())]:
-        parts[unit] += 1
+    for text in sorted(parts, key=lambda u: parts[u] - exact[u])[: _PARTS - sum(parts.values())]:
+        parts[text] += 1
     return [(unit, count / _PARTS) for unit, count in parts.items() if count]
 
 

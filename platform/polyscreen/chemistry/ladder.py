@@ -63,7 +63,8 @@ class _Strip:
         # cut exactly when every cycle holds an even number of them. A bit stands for each cycle.
         vertex = dict.fromkeys(self.chain.heads, -1) | dict.fromkeys(self.chain.tails, -2)
         order, parent = [-1], {-1: (-1, (-1, -1))}
-        bits, cycles = defaultdict(int, {-1: 1, -2: 1}), {}
+        bits = defaultdict(int, {-1: 1, -2: 1})
+        cycles: dict[Pair, int] = {}
         seen = set()
         for here in order:
             for a in {-1: self.chain.heads, -2: self.chain.tails}.get(here, (here,)):

@@ -21,6 +21,7 @@ _MAP_NUMBER = re.compile(r":\d+\]")
 _NOT_SMILES = re.compile(r"[^A-Za-z0-9*\[\]()=#%@+\-./\\:<>]")
 _BRACKET = re.compile(r"\[[^\[\]]*\]")
 _PLACEHOLDER = re.compile(r"(?<=[^\[])(?:R\d*|X|Ph|Me|Et|Bu|Ar)(?![^\[]*\])")
+_STAND_IN = re.compile(r"\[(?:Th|Ce|Au|Cu|U|At|Fr|Xe)\]")  # as some programs write ends
 _OTHER_STEREO = re.compile(r"@(?:SP|TB|OH|AL)")
 _UP = {Chem.BondDir.ENDUPRIGHT: True, Chem.BondDir.ENDDOWNRIGHT: False}
 
@@ -123,6 +124,8 @@ def _no_ends(text: str) -> str:
         read_molecule(text)
     except InvalidPolymer:
         return "is not a repeat unit: that is SMILES with two ends written [*], such as [*]CC[*]"
+    if stand_in := _STAND_IN.search(text):
+        return f"has {stand_in[0]} where an end is probably meant; ends are written [*]"
     try:
         unit = polymerize(text)[0].psmiles
     except InvalidPolymer:

@@ -1,5 +1,6 @@
 """A polymer's identity, from any of the ways it can be written."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from polyscreen.chemistry.notation import MAX_CHARACTERS, has_ends, quoted, read
 from polyscreen.errors import InvalidInput, InvalidPolymer
 
 MAX_STEPS = 1001
+_ONLY_IN_SMILES = re.compile(r"[\[=#0-9]")
 
 Lookup = Callable[[str], str | None]
 """Turns a name into its repeat unit as written, or into None if it is unknown."""
@@ -87,13 +89,17 @@ def _comonomer(text: str, lookup: Lookup | None) -> str:
 
 
 def _unit_named(name: str, lookup: Lookup) -> str:
-    if name and (unit := lookup(name)):
-        return unit
     try:
         read_molecule(name)
+        is_smiles = True
     except InvalidPolymer:
-        if name:
+        is_smiles = False
+    # A lookup may start a database. PS and SBS are SMILES too, but names first.
+    if name and not (is_smiles and _ONLY_IN_SMILES.search(name)):
+        if unit := lookup(name):
+            return unit
+        if not is_smiles:
             raise InvalidPolymer(
                 f"{quoted(name)} is neither a known name nor a repeat unit, such as [*]CC[*]"
-            ) from None
+            )
     return name  # Reading it as a unit says what is wrong with it.

@@ -94,7 +94,7 @@ def _bits(atoms: Mapping[int, _Atom], bonds: Sequence[tuple[int, ...]]) -> int:
 def _star_bits(star: _Star) -> int:
     """The atom, how branched it is, and the paths of one and two bonds that it is the middle of."""
     atom, arms = star
-    paths = [([atom], [])] + [([atom], [degree]) for degree in (3, 4) if len(arms) >= degree]
+    paths = [([atom], [degree]) for degree in (0, 3, 4) if len(arms) >= degree]
     paths += [([atom, other], [kind]) for kind, other in arms]
     paths += [([a, atom, b], [i, j]) for (i, a), (j, b) in combinations(arms, 2)]
     return _path_bits(paths)

@@ -8,6 +8,7 @@ from rdkit import Chem, rdBase
 from polyscreen.chemistry.chain import Chain, chain_of
 from polyscreen.chemistry.copolymer import comonomers
 from polyscreen.chemistry.notation import quoted, read_unit
+from polyscreen.chemistry.perception import parse
 from polyscreen.chemistry.screen import pattern_bits, to_bytes
 from polyscreen.errors import InvalidInput
 
@@ -49,6 +50,7 @@ GROUP_SPAN = 6
 
 # Counts a pattern's atoms from above, those of its recursive parts too.
 _ATOM = re.compile(r"[A-Za-z*]|#\d")
+_SYMBOLS = {"6": "C", "7": "N", "8": "O", "16": "S"}
 
 
 class Substructure:
@@ -97,12 +99,7 @@ def _read_pattern(smarts: str) -> Chem.Mol:
     pattern = None
     if re.fullmatch(r"[!-~]+", smarts):
         with rdBase.BlockLogs():
-            # Rings drawn with alternating double bonds are meant as the aromatic ones.
-            drawn = Chem.MolFromSmiles(smarts) if "=" in smarts and "*" not in smarts else None
-            if drawn is not None and drawn.GetAromaticAtoms():
-                raw = Chem.MolFromSmiles(smarts, sanitize=False)
-                smarts = smarts if raw.GetAromaticAtoms() else Chem.MolToSmiles(drawn)
-            pattern = Chem.MolFromSmarts(smarts, mergeHs=True)
+            pattern = Chem.MolFromSmarts(_with_aromatic_rings(smarts), mergeHs=True)
     if pattern is None:
         close = get_close_matches(smarts.lower(), GROUPS, n=1)
         hint = f"Did you mean {close[0]}?" if close else f"The groups are {', '.join(GROUPS)}."
@@ -110,3 +107,14 @@ def _read_pattern(smarts: str) -> Chem.Mol:
     if len(Chem.GetMolFrags(pattern)) > 1:
         raise InvalidInput(f"{quoted(smarts)} has separate parts; give each as its own pattern")
     return pattern
+
+
+def _with_aromatic_rings(smarts: str) -> str:
+    """Rings drawn with alternating double bonds, which would match nothing, as aromatic ones."""
+    smiles = re.sub(r"\[#(6|7|8|16)\]", lambda atom: _SYMBOLS[atom[1]], smarts)
+    raw = None if set(smiles) & set("*:~") else Chem.MolFromSmiles(smiles, sanitize=False)
+    drawn = None if raw is None or raw.GetAromaticAtoms() else parse(smiles)
+    if drawn is None or not drawn.GetAromaticAtoms():
+        return smarts
+    aromatic = str(Chem.MolToSmiles(drawn))
+    return aromatic if "H" in smarts else aromatic.replace("[nH]", "n")

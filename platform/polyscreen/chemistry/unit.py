@@ -118,7 +118,8 @@ def rewire(mol: Chem.RWMol, links: Sequence[tuple[int, int, int, int]], stereo: 
 
 def concatenate(units: Sequence[Unit], closed: bool = False) -> tuple[Unit, list[int]]:
     """Join units in order. Also gives the unit that each atom came from."""
-    mol, starts, unit_of = Chem.RWMol(), [], []
+    mol, starts = Chem.RWMol(), []
+    unit_of: list[int] = []
     for place, unit in enumerate(units):
         starts.append(len(unit_of))
         unit_of += [place] * unit.mol.GetNumAtoms()
