@@ -18,14 +18,14 @@ from pathlib import Path
 
 import numpy as np
 
-from polyscreen.screening import names as screening_names
 from polyscreen.names.lexicon import Lexicon
 from polyscreen.names.reading import as_stored
 from polyscreen.names.records import Status
-from polyscreen.names.scorer import Scorer
+from polyscreen.names.scorer import GROUPING_THRESHOLD, Scorer
 from polyscreen.names.suggestions import group, scored
+from polyscreen.screening import names as screening_names
 from polyscreen.training.names.metrics import Scores, pairwise_scores, split_by_cluster
-from polyscreen.training.names.normalizer import THRESHOLDS, LabelledList, fit_trees
+from polyscreen.training.names.normalizer import LabelledList, fit_trees
 
 SPLITS = 20
 FOLDS = 4
@@ -82,7 +82,7 @@ def published(folder):
 
 
 def fitted(labels):
-    return Scorer(fit_trees(LabelledList.read(labels, derive)), 0.5)
+    return Scorer(fit_trees(labels, derive))
 
 
 def unread(labels):
@@ -129,7 +129,8 @@ def splits(folder):
             "with the scorer": scorer,
             "and the published vectors": with_published_vectors(folder, scorer, train, held_out),
         }.items():
-            found, threshold = scored(tested.candidates, model), held_out.best_threshold(model)
+            found = scored(tested.candidates, model)
+            threshold = held_out.best_threshold(scored(held_out.candidates, model))
             runs[title].append(tested.scores(found, threshold))
             runs[f"{title}, unread half"].append(restricted(tested, found, threshold, unread(test)))
     for title, scores in runs.items():
@@ -156,7 +157,7 @@ def all_at_once(folder):
     labels, others = labelled_names(folder), other_names(folder)
     print(f"All {len(labels):,} names at once, cross-fitted")
     listed, suggestions = cross_fitted(others, {})
-    threshold = max(THRESHOLDS, key=lambda value: listed.scores(suggestions, value).f1)
+    threshold = listed.best_threshold(suggestions)
     report(
         f"the {len(others):,} other names, which choose {threshold}",
         listed.scores(suggestions, threshold),
@@ -165,38 +166,37 @@ def all_at_once(folder):
     report("certain links alone", listed.scores([], 1))
     report(f"with the scorer at {threshold}", listed.scores(suggestions, threshold))
     report("the same, unread half", restricted(listed, suggestions, threshold, unread(labels)))
-    for other in (0.3, 0.5):
-        report(f"for comparison, at {other}", listed.scores(suggestions, other))
+    default = listed.scores(suggestions, GROUPING_THRESHOLD)
+    report(f"at {GROUPING_THRESHOLD}, as `names cluster` runs", default)
 
 
 def links(folder):
-    """Names arrive one by one, in random order. A link is right if it joins the name's own kind.
+    """Names arrive one by one, in random order. Recall is over those with an earlier synonym.
 
-    It is held against the first labelled name of the parent cluster that it joins. Recall is over
-    the names of which a synonym came earlier.
+    Where two labelled clusters are joined, the first count blames every later name of the second
+    one, and the second count blames the link that joined them.
     """
     print("Automatic links as names arrive, mean of 5 orders")
-    labels = labelled_names(folder)
-    runs, pairs = [], []
+    labels, runs = labelled_names(folder), defaultdict(list)
     for seed in range(5):
-        lexicon, founders, seen = Lexicon(derive=derive), {}, set()
-        right = made = possible = 0
-        names = np.random.default_rng(seed).permutation(list(labels)).tolist()
-        roots = []
+        lexicon, held, seen = Lexicon(derive=derive), defaultdict(list), set()
+        like_first = like_any = made = possible = 0
+        names, roots = np.random.default_rng(seed).permutation(list(labels)).tolist(), []
         for name in names:
             (found,) = lexicon.place([name])
-            root = lexicon.root(found.cluster_id).id if found.cluster_id else name
-            if root in founders:
-                made += 1
-                right += founders[root] == labels[name]
-            founders.setdefault(root, labels[name])
-            possible += labels[name] in seen
-            seen.add(labels[name])
-            roots.append(root)
-        runs.append(Scores.of(right, made, possible))
-        pairs.append(pairwise_scores([labels[name] for name in names], roots))
-    report("by link", runs)
-    report("by pair", pairs)
+            roots.append(lexicon.root(found.cluster_id).id if found.cluster_id else name)
+            earlier, label = held[roots[-1]], labels[name]
+            made += bool(earlier)
+            like_first += label in earlier[:1]
+            like_any += label in earlier
+            possible += label in seen
+            earlier.append(label)
+            seen.add(label)
+        runs["a synonym of the cluster's first name"].append(Scores.of(like_first, made, possible))
+        runs["a synonym of a name in the cluster"].append(Scores.of(like_any, made, possible))
+        runs["by pair"].append(pairwise_scores([labels[name] for name in names], roots))
+    for title, scores in runs.items():
+        report(title, scores)
 
 
 def speed(folder):

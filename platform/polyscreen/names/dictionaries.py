@@ -132,8 +132,10 @@ def _add_name(lexicon: Lexicon, name: Name, home: Cluster, source: str) -> None:
     else:
         meanings = known
     if entry is None:
-        lexicon.add(name, Method.DICTIONARY, meanings)
-    elif meanings != known or entry.method is Method.NEW:
+        lexicon.add(
+            name, Method.DICTIONARY if cluster_id in meanings else Method.SPELLING, meanings
+        )
+    elif meanings != known or (entry.method is Method.NEW and not others):
         lexicon.put_entry(entry._replace(cluster_ids=tuple(meanings), method=Method.DICTIONARY))
 
 

@@ -1,5 +1,6 @@
 """The pairs of names that the scorer judges, each with its features."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,11 @@ from numpy.typing import NDArray
 
 from polyscreen.names.blocking import expansions, similar_names
 from polyscreen.names.comparison import Profile, code_features, conflict, name_features
+
+# Raise this whenever a feature changes, and train the shipped scorer again.
+FEATURES_VERSION = 1
+
+_Rows = tuple[list[tuple[Profile, Profile]], list[list[float]]]
 
 
 class Pairs(NamedTuple):
@@ -20,13 +26,19 @@ def candidate_pairs(queries: Sequence[Profile], known: Sequence[Profile]) -> dic
     full = [profile for profile in known if not profile.is_code]
     names = [query for query in queries if not query.is_code]
     codes = [query for query in queries if query.is_code]
+    found = {
+        "names": _name_pairs(names, full) if names else ([], []),
+        "codes": _code_pairs(codes, full) if codes else ([], []),
+    }
+    # The more names there are, the less it means that two are alike.
+    crowd = math.log1p(len(known))
     return {
-        "names": _name_pairs(names, full) if names else _pairs([], []),
-        "codes": _code_pairs(codes, full) if codes else _pairs([], []),
+        sort: Pairs(pairs, np.array([[crowd, *row] for row in rows], np.float32))
+        for sort, (pairs, rows) in found.items()
     }
 
 
-def _name_pairs(queries: list[Profile], known: list[Profile]) -> Pairs:
+def _name_pairs(queries: list[Profile], known: list[Profile]) -> _Rows:
     seen: set[tuple[Profile, Profile]] = set()
     pairs = []
     for query, others in zip(queries, similar_names(queries, known), strict=True):
@@ -35,10 +47,10 @@ def _name_pairs(queries: list[Profile], known: list[Profile]) -> Pairs:
                 seen.add((query, other))
                 if not conflict(query, other):
                     pairs.append((query, other))
-    return _pairs(pairs, [name_features(*pair) for pair in pairs])
+    return pairs, [name_features(*pair) for pair in pairs]
 
 
-def _code_pairs(codes: list[Profile], known: list[Profile]) -> Pairs:
+def _code_pairs(codes: list[Profile], known: list[Profile]) -> _Rows:
     pairs, rows = [], []
     for code, others in zip(codes, expansions(codes, known), strict=True):
         fits = {
@@ -55,8 +67,4 @@ def _code_pairs(codes: list[Profile], known: list[Profile]) -> Pairs:
             commonest = max((row[-1] for row in rivals if row[0] <= own[0] + 0.5), default=-1.0)
             pairs.append((code, other))
             rows.append([*own, own[0] - neatest, own[-1] - commonest, len(rivals)])
-    return _pairs(pairs, rows)
-
-
-def _pairs(profiles: list[tuple[Profile, Profile]], rows: list[list[float]]) -> Pairs:
-    return Pairs(profiles, np.array(rows, dtype=np.float32))
+    return pairs, rows

@@ -52,6 +52,7 @@ TIDY = (
         Rule(rf"(?i)^(?:{code}-?(?=pe$)|(?:{code}|{form.replace('-', '[ -]?')})[ -]+)", "", form)
         for code, form in _GRADES.items()
     ),
+    Rule(r"(?i)^(?:macro)?cyclic (?=poly)", "", "cyclic"),
     Rule(r"^(?:it?-?)(?=P[A-Z1-4]{1,3}$|[Pp]oly[^a])", "", "isotactic"),
     Rule(r"^(?:st-|s-?(?=P(?:P|S|B|MMA)$))(?=[Pp])", "", "syndiotactic"),
     Rule(r"^(?:at-|a-?(?=P(?:P|S|MMA)$))(?=[Pp])", "", "atactic"),
@@ -108,6 +109,7 @@ SEPARATE = (
     Rule(r"\bs\b(?=[ .-]*but)", "sec"),
     Rule(r"\bi\b(?=[ .-]*(?:but|prop))", "iso"),
     Rule(r"\ba\b(?=-methyl ?styr)", "alpha"),
+    Rule(r"\bn\b(?=[a-z,-]+ ?(?:aniline|pyrrole|indole))", "1"),  # the ring could bear it too
     Rule(r"\be\b(?=[ -]capro)|\bn\b'*(?:, ?n\b'*)?(?=[ ()-]+[a-z0-9])", " "),
     Rule(r"\)[ -]?s\b", "s"),
     # These name one polymer in the singular, and a family in the plural.

@@ -8,15 +8,16 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError
-from safetensors.numpy import load, save_file
+from safetensors.numpy import load, save
 
 from polyscreen.errors import InvalidInput
 from polyscreen.models.folder import MANIFEST, model_files, read_manifest, write_manifest
-from polyscreen.names.pairs import Pairs
+from polyscreen.names.pairs import FEATURES_VERSION, Pairs
 
 SHIPPED = Path(__file__).parent / "shipped"
 TREE_PARTS = ("feature", "limit", "left", "right", "value")
 TREE_DEPTH = 4
+GROUPING_THRESHOLD = 0.5  # more likely one polymer than two
 
 Floats = NDArray[np.float32]
 Arrays = dict[str, NDArray[np.generic]]
@@ -36,7 +37,6 @@ class Scorer:
     """
 
     arrays: Arrays
-    threshold: float  # for grouping a whole list
     vector_rows: dict[str, int] = field(default_factory=dict)  # by the names' keys
 
     @classmethod
@@ -47,16 +47,23 @@ class Scorer:
     def from_files(cls, files: Mapping[str, bytes]) -> "Scorer":
         try:
             rows = {key: row for row, key in enumerate(json.loads(files["vector_keys.json"]))}
-            threshold = json.loads(files[MANIFEST])["threshold"]
-            return cls(load(files["scorer.safetensors"]), threshold, rows)
+            version = json.loads(files[MANIFEST])["features_version"]
+            scorer = cls(load(files["scorer.safetensors"]), rows)
         except (ValueError, KeyError, SafetensorError) as error:
             raise InvalidInput(f"The name model is damaged: {error!r}.") from error
+        if version != FEATURES_VERSION:
+            raise InvalidInput(
+                "This name model was trained by another release. Train it again, or run "
+                "`polyscreen names use shipped`."
+            )
+        return scorer
 
     def save(self, folder: Path, trained_on: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        save_file(self.arrays, folder / "scorer.safetensors")
+        (folder / "scorer.safetensors").write_bytes(save(self.arrays))
         (folder / "vector_keys.json").write_text(json.dumps(list(self.vector_rows)))
-        write_manifest(folder, "names", {"threshold": self.threshold, "trained_on": trained_on})
+        fields = {"features_version": FEATURES_VERSION, "trained_on": trained_on}
+        write_manifest(folder, "names", fields)
 
     def score(self, sort: str, pairs: Pairs) -> Floats:
         odds = self.log_odds(sort, pairs)

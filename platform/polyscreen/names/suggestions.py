@@ -8,7 +8,7 @@ from typing import NamedTuple
 from polyscreen.names.comparison import Profile, conflict
 from polyscreen.names.lexicon import Lexicon
 from polyscreen.names.pairs import Pairs, candidate_pairs
-from polyscreen.names.scorer import Scorer
+from polyscreen.names.scorer import GROUPING_THRESHOLD, Scorer
 
 
 class Suggestion(NamedTuple):
@@ -51,7 +51,9 @@ def scored(candidates: dict[str, Pairs], scorer: Scorer) -> list[Suggestion]:
 
 
 def group(
-    suggestions: Iterable[Suggestion], threshold: float, settled: Collection[int] = ()
+    suggestions: Iterable[Suggestion],
+    threshold: float = GROUPING_THRESHOLD,
+    settled: Collection[int] = (),
 ) -> dict[int, int]:
     """Agglomerate clusters by average linkage, and map each one that joined to its group.
 

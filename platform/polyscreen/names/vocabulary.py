@@ -80,7 +80,7 @@ _OTHERS = _words(
     " tyrosine valine sarcosine propio butyro valero capro laurolactam viologen myrcene farnesene acrolein allene"
     " ethoxylate mercapto thiol silicone oligo acene aceto acetoxy meso methine aramid"
     " benz phen thienyl thienylene hydrido rotaxane pseudo macro ortho"
-    " substituted ketal hydrazide"
+    " substituted ketal hydrazide arylate ynide ampholyte electrolyte peptoid cation anion ionic"
 )
 WORDS = (
     MULTIPLIERS | IONS | DESCRIPTIONS | TREATMENTS | LINKS | CHAINS | _ACIDS | _RINGS | _OTHERS

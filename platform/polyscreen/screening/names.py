@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from polyscreen.errors import InvalidPolymer
-from polyscreen.names.copolymers import COPOLYMERS
 from polyscreen.names import derived
+from polyscreen.names.copolymers import COPOLYMERS
 from polyscreen.names.derived import read_unit
 from polyscreen.names.dictionaries import add_entries
 from polyscreen.names.kinds import Kind

@@ -78,7 +78,7 @@ def cluster_names(workspace: Workspace, rows: Iterable[PolymerRow], store: bool 
         suggestions = suggest(lexicon, doubtful, scorer)
         queue_for_review(db, suggestions, doubtful)
         frequency = Counter(mention_counts(db)) + Counter(as_stored(r.name) for r in results)
-    groups = group(suggestions, scorer.threshold, settled)
+    groups = group(suggestions, settled=settled)
 
     # A form stays a cluster of its own within its parent's group.
     grouped: defaultdict[tuple[int, str], dict[int, None]] = defaultdict(dict)

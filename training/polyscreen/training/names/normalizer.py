@@ -11,11 +11,12 @@ from polyscreen.errors import InvalidInput
 from polyscreen.names.comparison import Profile
 from polyscreen.names.lexicon import Derive, Lexicon
 from polyscreen.names.pairs import Pairs, candidate_pairs
-from polyscreen.names.scorer import TREE_DEPTH, TREE_PARTS, Arrays, Scorer
-from polyscreen.names.suggestions import Suggestion, group, profiles_of, scored
+from polyscreen.names.scorer import TREE_DEPTH, TREE_PARTS, Arrays
+from polyscreen.names.suggestions import Suggestion, group, profiles_of
 from polyscreen.training.names.metrics import Scores, pairwise_scores
 
-THRESHOLDS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+THRESHOLDS = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+SHORT_LISTS = 12
 
 
 @dataclass
@@ -52,30 +53,39 @@ class LabelledList:
         predicted = [groups.get(cluster, cluster) for cluster in self.certain]
         return pairwise_scores(list(self.labels.values()), predicted)
 
-    def best_threshold(self, scorer: Scorer) -> float:
-        """Of equally good thresholds the highest, which merges least."""
-        suggestions = scored(self.candidates, scorer)
-        return max(THRESHOLDS, key=lambda value: (self.scores(suggestions, value).f1, value))
+    def best_threshold(self, suggestions: Sequence[Suggestion]) -> float:
+        """The middle of the best stretch: one large cluster can make any single value look best."""
+        scores = [self.scores(suggestions, value).f1 for value in THRESHOLDS]
+        smoothed = np.convolve(scores, [1, 1, 1], "valid")
+        return THRESHOLDS[1 + int(smoothed.argmax())]
 
 
-def fit_trees(names: LabelledList) -> Arrays:
+def fit_trees(labels: Mapping[str, Hashable], derive: Derive) -> Arrays:
+    """Learn from the whole list and from short ones cut out of it, to serve lists of any size."""
+    place = {cluster: i % SHORT_LISTS for i, cluster in enumerate(dict.fromkeys(labels.values()))}
+    short = [{n: c for n, c in labels.items() if place[c] == i} for i in range(SHORT_LISTS)]
+    lists = [LabelledList.read(part, derive) for part in (labels, *short)]
     arrays: Arrays = {}
-    for sort, pairs in names.candidates.items():
-        rows, same = names.examples(sort)
-        if len(set(same.tolist())) < 2:
+    for sort in lists[0].candidates:
+        features, same = [], []
+        for names in lists:
+            rows, answers = names.examples(sort)
+            features += list(names.candidates[sort].features[rows])
+            same += answers.tolist()
+        if len(set(same)) < 2:
             raise InvalidInput(
                 f"The labelled clusters hold too few doubtful pairs of {sort} to learn from. "
                 "Give more, or start from the shipped model."
             )
         model = HistGradientBoostingClassifier(
-            learning_rate=0.08,
-            max_iter=120,
+            learning_rate=0.1,
+            max_iter=100,
             max_depth=TREE_DEPTH,
             l2_regularization=3,
             max_features=0.5,
             early_stopping=False,
             random_state=0,
-        ).fit(pairs.features[rows], same)
+        ).fit(np.array(features), same)
         arrays |= {f"{sort}.{part}": table for part, table in export_trees(model).items()}
     return arrays
 

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 
 from polyscreen.errors import InvalidInput
 from polyscreen.names.reading import MAX_NAME_LENGTH, as_stored, read_name
-from polyscreen.names.scorer import Scorer
+from polyscreen.names.scorer import GROUPING_THRESHOLD, Scorer
 from polyscreen.names.suggestions import scored
 from polyscreen.screening.names import derive
 from polyscreen.screening.table import Table
@@ -23,7 +23,7 @@ Labels = Mapping[str, object]
 
 def read_labels(path: Path) -> dict[str, str]:
     """A table with a `name` and its `cluster` (or `entry`, or `label`) on each row."""
-    table = open_table(path, None, [])
+    table = open_table(path, None, ["name", "cluster"])
     name, cluster = table.find("name", "input"), table.find("cluster", "entry", "label")
     if name is None or cluster is None:
         raise InvalidInput(f"{path} needs the columns `name` and `cluster`.")
@@ -42,8 +42,9 @@ def read_corpus(path: Path) -> list[str]:
 
     if path.suffix.lower() not in (".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx", ".gz"):
         return [f"{paper.title}. {paper.abstract or ''}" for paper in read_export(path).papers]
-    table = open_table(path, None, [])
-    found = (table.find(heading) for heading in ("title", "abstract", "text"))
+    headings = ["title", "abstract", "text"]
+    table = open_table(path, None, headings)
+    found = (table.find(heading) for heading in headings)
     if not (columns := [index for index in found if index is not None]):
         raise InvalidInput(f"{path} needs a column `text`, `abstract` or `title`.")
     return [". ".join(row.cells[index] for index in columns) for row in table.rows]
@@ -52,15 +53,15 @@ def read_corpus(path: Path) -> list[str]:
 def train_names(
     labels: Labels, texts: Sequence[str], output: Path, from_scratch: bool = False, seed: int = 0
 ) -> Table:
-    """Save the model, and give the scores on a tenth of the clusters that nothing was fitted to."""
+    """Save the model. The scores are on a tenth of the clusters, before any fit has seen them."""
     names, clusters = list(labels), [str(label) for label in labels.values()]
     train, validation, test = (
         {names[row]: clusters[row] for row in rows} for rows in split_by_cluster(clusters, seed)
     )
     held_out = LabelledList.read(validation, derive)
-    scorer, report, notes = Scorer.load(), {}, []
-    if from_scratch:
-        scorer = Scorer(fit_trees(LabelledList.read(train, derive)), scorer.threshold)
+    scorer = Scorer(fit_trees(train, derive)) if from_scratch else Scorer.load()
+    report: dict[str, Scores] = {}
+    notes = []
     if texts:
         from polyscreen.training.names import published
         from polyscreen.training.names.distances import learn_distance
@@ -83,12 +84,15 @@ def train_names(
         known = sum(name in embeddings.mentioned for name in names)
         notes.append(f"The corpus uses {len(used):,} names; {known:,} of {len(names):,} labelled.")
     tested = LabelledList.read(test, derive)
-    report["normalizer"] = tested.scores(scored(tested.candidates, scorer), scorer.threshold)
-    if not from_scratch:
+    report["normalizer"] = tested.scores(scored(tested.candidates, scorer), GROUPING_THRESHOLD)
+    if from_scratch:
+        final = fit_trees(dict(zip(names, clusters, strict=True)), derive)
+        scorer = replace(scorer, arrays=scorer.arrays | final)
+    else:
         notes.append(
             "The normalizer's shipped trees may have met these names in their own training."
         )
-    scorer.save(output, f"{len(train):,} labelled names and {len(texts):,} texts")
+    scorer.save(output, f"{len(names):,} labelled names and {len(texts):,} texts")
     notes.append(f"Saved. To put it to work: polyscreen names use {output}")
     rows = [(method, *np.round(scores, 3).tolist()) for method, scores in report.items()]
     return Table(("method", *Scores._fields), rows, notes)
@@ -105,7 +109,6 @@ def with_vectors(
     means /= np.linalg.norm(means, axis=-1, keepdims=True)
     scorer = Scorer(
         scorer.arrays | {"vectors": means.astype(np.float16)},
-        scorer.threshold,
         {key: row for row, key in enumerate(rows_by_key)},
     )
     parts = []

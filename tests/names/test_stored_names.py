@@ -1,0 +1,180 @@
+import psycopg
+import pytest
+
+from polyscreen.errors import InvalidInput, InvalidPolymer
+from polyscreen.names.reading import read_name
+from polyscreen.names.records import DictionaryEntry
+from polyscreen.screening.names import add_dictionary, place_names, unit_of_name
+from polyscreen.screening.names_curation import (
+    decide_review,
+    decision_history,
+    merge_names,
+    split_names,
+    undo_decision,
+)
+from polyscreen.sources.catalogue import catalogue
+from polyscreen.store.names import set_mention_counts
+
+DOUBTFUL = "biodegradable poly(butylene succinate)"
+VARIANTS = [
+    *("polyvidone", "POLY(VINILYDENE FLUORIDE)", "polystyrne", "polyproplyene", "pvdf", "PVF"),
+    *("poly(<i>N</i>‐isopropyl acrylamide)s", r"poly($\varepsilon$-caprolactone)", "Nylon-66"),
+    *("PA 12", "nylon 6/10", "poly-l-lactide", "hdpe", "i-PP", "PEG 400", "Teflon®", "peek"),
+    *("PEKK", "pva", "poly(m-methyl styrene)", "polyparamethylstyrene", "polypyrrone", "PVDX"),
+    *("PS/PMMA", "polycrystalline", "poly(phenylene sulfite)", "", "%", "x'; --", "聚乙烯"),
+    *("styrene homopolymer", "sodium salt of poly(acrylic acid)", "poly[(R)-3-hydroxybutyrate]"),
+]
+
+
+def in_sql(db, name):
+    return db.execute("SELECT cluster, status FROM resolve_name(%s)", [name]).fetchall()
+
+
+def cluster_of(cli, name):
+    return cli.rows("names", "resolve", name)[0]["cluster"]
+
+
+def test_sql_reads_names_as_python_does(workspace):
+    for text in VARIANTS + [entry.name for entry in catalogue()[::8]]:
+        name = read_name(text)
+        row = workspace.db.execute("SELECT * FROM store.read_name(%s)", [text]).fetchone()
+        assert row == (name.spelling, name.key, name.form), text
+
+
+def test_sql_resolves_names_as_python_does(workspace):
+    answers = [in_sql(workspace.db, text) for text in VARIANTS]
+    for answer, found in zip(answers, place_names(workspace.db, VARIANTS), strict=True):
+        if found.status == "ambiguous":
+            assert answer == [(label, "ambiguous") for label in found.candidates]
+        elif found.method in ("new", "structure") or found.status == "unknown":
+            assert answer == [(None, "unknown")], found.name
+        else:
+            assert answer == [(found.cluster, "linked")], found.name
+
+
+def test_nearest_takes_a_misspelled_name_and_refuses_an_ambiguous_one(catalogue_workspace):
+    db, query = catalogue_workspace.db, "SELECT id FROM nearest(%s, 3)"
+    exact = db.execute(query, ["PVDF"]).fetchall()
+    assert len(exact) == 3
+    assert db.execute(query, ["poly(vinilydene flouride)"]).fetchall() == exact
+    with pytest.raises(psycopg.Error, match="ambiguous"):
+        db.execute(query, ["pva"])
+
+
+def test_resolve_prints_a_row_for_each_name(workspace, cli):
+    rows = cli.rows("names", "resolve", "polyvidone", "PVA", "banana", "p" * 2000, status=3)
+    assert [row["status"] for row in rows] == ["linked", "ambiguous", "unknown", "unknown"]
+    assert rows[0]["psmiles"] and "poly(vinyl acetate)" in rows[1]["candidates"]
+    assert [bool(row["error"]) for row in rows] == [False, False, False, True]
+    assert not workspace.db.execute("SELECT FROM names WHERE name = 'banana'").fetchall()
+
+
+def test_a_derived_structure_is_stored_with_its_derivation(workspace):
+    (found,) = place_names(workspace.db, ["poly(undecyl methacrylate)"])
+    query = "SELECT psmiles, derivation FROM name_clusters WHERE id = %s"
+    psmiles, derivation = workspace.db.execute(query, [found.cluster_id]).fetchone()
+    assert psmiles == "[*]CC([*])(C)C(=O)OCCCCCCCCCCC"
+    assert derivation not in ("", None, "catalogue")
+
+
+def test_other_commands_learn_why_a_name_has_no_structure(workspace):
+    assert unit_of_name(workspace.db, "polyethene") == "[*]CC[*]"
+    assert unit_of_name(workspace.db, "banana") is None
+    for name, reason in [("PEI", "ambiguous"), ("polyimides", "class"), ("ABS", "copolymer")]:
+        with pytest.raises(InvalidPolymer, match=reason):
+            unit_of_name(workspace.db, name)
+
+
+def test_the_label_is_the_most_mentioned_name(workspace):
+    code, full = place_names(workspace.db, ["PTFE", "polytetrafluoroethylene"])
+    set_mention_counts(workspace.db, {code.name_id: 5, full.name_id: 2})
+    query = "SELECT label, mentions FROM name_clusters WHERE id = %s"
+    assert workspace.db.execute(query, [full.cluster_id]).fetchone() == ("PTFE", 7)
+
+
+def test_a_doubtful_name_waits_for_review(workspace, cli):
+    (row,) = cli.rows("names", "resolve", DOUBTFUL)
+    assert (row["status"], row["psmiles"]) == ("unknown", None)
+    assert row["candidates"] == "poly(butylene succinate)"
+    (review,) = cli.rows("names", "review")
+
+    cli("names", "review", "--accept", review["id"])
+    assert in_sql(workspace.db, DOUBTFUL) == [("poly(butylene succinate)", "linked")]
+    assert cli.rows("names", "review") == []
+
+    cli("names", "undo")
+    assert cli.rows("names", "resolve", DOUBTFUL) == [row]
+    assert cli.rows("names", "review") == [review]
+
+
+def test_a_rejection_is_never_overruled(workspace, cli, tmp_path):
+    (tmp_path / "names.txt").write_text(f"{DOUBTFUL}\nPBS\n")
+    first, second = cli.rows("names", "cluster", tmp_path / "names.txt")
+    assert first["cluster"] == second["cluster"]
+    cli("names", "review", "--reject", cli.rows("names", "review")[0]["id"])
+
+    add_dictionary(
+        workspace.db, [DictionaryEntry(("poly(butylene succinate)", DOUBTFUL), None)], "x"
+    )
+    first, second = cli.rows("names", "cluster", tmp_path / "names.txt")
+    assert first["cluster"] != second["cluster"]
+    assert cli.rows("names", "review") == []
+
+
+def test_undoing_a_merge_takes_back_the_names_that_followed_it(workspace, cli):
+    query = "SELECT * FROM name_clusters ORDER BY id"
+    before = workspace.db.execute(query).fetchall()
+    assert "structures differ" in cli("names", "merge", "PVF", "PVDF").err
+    assert cluster_of(cli, "Polyvinyl-fluoride") == "poly(vinylidene fluoride)"
+    assert cli.rows("names", "resolve", "isotactic PVF")[0]["parent"] == "poly(vinylidene fluoride)"
+
+    cli("names", "undo")
+    assert cluster_of(cli, "Polyvinyl-fluoride") == "poly(vinyl fluoride)"
+    assert cli.rows("names", "resolve", "isotactic PVF")[0]["parent"] == "poly(vinyl fluoride)"
+    after = workspace.db.execute(query).fetchall()
+    assert [row[:7] for row in after[: len(before)]] == [row[:7] for row in before]
+    assert cli.rows("names", "history")[0]["undone"]
+
+
+def test_a_split_holds_for_later_spellings_and_dictionaries(workspace, cli):
+    cli("names", "split", "polyvidone", "--psmiles", "*CC(*)N")
+    entry = DictionaryEntry(("polyvinylpyrrolidone", "polyvidone", "Polyvidones"), None)
+    add_dictionary(workspace.db, [entry], "published")
+    assert in_sql(workspace.db, "Poly-vidone") == [("polyvidone", "linked")]
+    assert cluster_of(cli, "Polyvidones") == "polyvidone"
+    assert unit_of_name(workspace.db, "polyvidone") == "*CC(*)N"
+
+    cli("names", "undo")
+    assert cluster_of(cli, "polyvidone") == cluster_of(cli, "Polyvidones") == cluster_of(cli, "PVP")
+
+
+def test_a_user_settles_an_ambiguous_name(workspace, cli):
+    cli("names", "merge", "PVA", "poly(vinyl alcohol)")
+    assert in_sql(workspace.db, "pva") == [("poly(vinyl alcohol)", "linked")]
+    cli("names", "undo")
+    assert {status for _, status in in_sql(workspace.db, "pva")} == {"ambiguous"}
+
+
+def test_decisions_that_cannot_be_made_change_nothing(workspace):
+    merge_names(workspace, "polyfoo", "polybar")
+    merge_names(workspace, "polybar", "PS")
+    before = workspace.db.execute("TABLE names ORDER BY id").fetchall()
+    for operation, arguments, reason in [
+        (merge_names, ["PS", "polystyrene"], "one cluster already"),
+        (merge_names, ["PVA", "PEI"], "ambiguous"),
+        (split_names, [["PS", "PET"]], "in one cluster"),
+        (split_names, [["polybaz"]], "no name"),
+        (undo_decision, [1], "Undo that first"),
+        (decide_review, [10**30, True], "No review"),
+    ]:
+        with pytest.raises(InvalidInput, match=reason):
+            operation(workspace, *arguments)
+    assert workspace.db.execute("TABLE names ORDER BY id").fetchall() == before
+    assert len(decision_history(workspace).rows) == 2
+
+
+def test_cluster_labels_by_frequency_and_a_dry_run_stores_nothing(workspace, cli, tmp_path):
+    (tmp_path / "names.csv").write_text("name\npolystyrene\nPS\nPS\npolyprismane\nPVA\n")
+    rows = cli.rows("names", "cluster", tmp_path / "names.csv", "--dry-run")
+    assert [row["cluster"] for row in rows] == ["PS", "PS", "PS", "polyprismane", None]
+    assert in_sql(workspace.db, "polyprismane") == [(None, "unknown")]
