@@ -1,0 +1,54 @@
+"""The command that serves the web page and the JSON API."""
+
+import socket
+
+import click
+
+from polyscreen.cli.output import note, open_workspace
+
+SHORTEST_TOKEN = 12
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--host", default="127.0.0.1", show_default=True, help="Others need a token.")
+@click.option(
+    "--token",
+    envvar="POLYSCREEN_TOKEN",
+    help="A secret that every visitor must give. POLYSCREEN_TOKEN keeps it out of `ps`.",
+)
+def serve(port: int, host: str, token: str | None) -> None:
+    """Serve the web page, and the JSON API that /openapi.json describes."""
+    from polyscreen.web.guard import is_loopback
+
+    advice = "Make one with `openssl rand -hex 16`, and set POLYSCREEN_TOKEN or --token."
+    if token is None and not is_loopback(host):
+        raise click.UsageError(
+            f"Other machines could reach {host!r}, so it needs a token. {advice}"
+        )
+    if token is not None and not _is_usable(token):
+        raise click.UsageError(
+            f"A token has {SHORTEST_TOKEN} or more ASCII characters, and no spaces. {advice}"
+        )
+    import uvicorn
+
+    from polyscreen.web.app import create_app
+
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise click.ClickException(f"{error.strerror}. Choose another --port or --host.") from error
+    with listener, open_workspace() as workspace:
+        _ = workspace.db  # fail now if the database is unusable
+        workspace.close()
+        config = uvicorn.Config(
+            create_app(workspace.settings, token), log_level="warning", timeout_graceful_shutdown=3
+        )
+        address = f"[{host}]" if ":" in host else host
+        note(f"Serving on http://{address}:{listener.getsockname()[1]}/ until Ctrl-C.")
+        uvicorn.Server(config).run([listener])
+
+
+def _is_usable(token: str) -> bool:
+    return len(token) >= SHORTEST_TOKEN and all("!" <= character <= "~" for character in token)

@@ -1,0 +1,99 @@
+"""A UMAP map of the fingerprints: fitted on a sample, and kept until the database has grown."""
+
+import hashlib
+import io
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from polyscreen.errors import InvalidInput, PolyscreenError
+from polyscreen.export import replacing
+from polyscreen.screening.plots import modelled_quantity, passes, plan_filters
+from polyscreen.screening.search import Search
+from polyscreen.screening.workspace import Workspace
+from polyscreen.store import conditions, samples
+from polyscreen.store.models import find_model
+from polyscreen.store.vectors import read_fingerprints
+
+SAMPLE_ROWS = 4000
+KNOWN_ROWS = 1000  # as landmarks, however many generated polymers there are
+FEWEST_ROWS = 20
+GROWTH_BEFORE_REFIT = 1.1
+FIT_SECONDS = 900
+
+Layout = dict[int, tuple[float, float]]
+"""The place of each polymer on the map, by its id."""
+
+
+@dataclass
+class MapPoint:
+    psmiles: str
+    name: str | None
+    x: float
+    y: float
+    value: float | None
+    matches: bool
+
+
+def layout_file(workspace: Workspace) -> Path:
+    """Its name changes with the encoder, and whenever the database has grown by a tenth."""
+    db, settings = workspace.db, workspace.settings
+    last = samples.last_id(db)
+    size = int(np.log(max(last, 1)) / np.log(GROWTH_BEFORE_REFIT))
+    model = find_model(db, "active")
+    database = hashlib.sha256((settings.database_url or "").encode()).hexdigest()[:12]
+    # When the model was registered tells a database from an earlier one at the same address.
+    name = f"{database}-{model.encoder_digest[:12]}-{model.added:%Y%m%d%H%M%S}-{size}.npy"
+    return settings.home / "maps" / name
+
+
+def layout(workspace: Workspace) -> Layout:
+    """Fitting takes seconds, once UMAP has been compiled on its first use."""
+    file = layout_file(workspace)
+    if not file.exists():
+        fitted = _fit(workspace)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        for old in file.parent.glob(f"{file.name[:12]}-*.npy"):
+            old.unlink(missing_ok=True)
+        with replacing(file) as draft:
+            np.save(draft, fitted)
+    return {int(polymer): (x, y) for polymer, x, y in np.load(file).round(3).tolist()}
+
+
+def map_points(workspace: Workspace, places: Layout, wanted: Search, colour: str) -> list[MapPoint]:
+    value = conditions.value_of(modelled_quantity(workspace, colour))
+    query, tests = plan_filters(workspace, wanted)
+    selected = ["id", "psmiles", "name", value, f"({query.where}) IS true"]
+    return [
+        MapPoint(psmiles, name, *places[polymer], shown, matches and passes(psmiles, tests))
+        for polymer, psmiles, name, shown, matches in samples.select(
+            workspace.db, selected, conditions.among(places)
+        )
+    ]
+
+
+def _fit(workspace: Workspace) -> Any:
+    db = workspace.db
+    any_kind = samples.sample(db, ["id"], "true", SAMPLE_ROWS)
+    known = samples.sample(db, ["id"], conditions.is_hypothetical(False), KNOWN_ROWS)
+    ids = sorted({polymer for (polymer,) in any_kind.rows + known.rows})
+    if len(ids) < FEWEST_ROWS:
+        raise InvalidInput(f"A map needs {FEWEST_ROWS} polymers or more, and there are {len(ids)}.")
+    stored = read_fingerprints(db, find_model(db, "active"), ids)
+    fingerprints = io.BytesIO()
+    np.save(fingerprints, np.stack([stored[polymer] for polymer in ids]))
+    # In a process of its own, as compiling would hold up every other thread of this one.
+    fitted = subprocess.run(
+        [sys.executable, "-P", "-m", "polyscreen.screening.map_process"],
+        input=fingerprints.getvalue(),
+        capture_output=True,
+        timeout=FIT_SECONDS,
+    )
+    if fitted.returncode:
+        reason = fitted.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise PolyscreenError(f"The map could not be fitted. {reason}")
+    return np.column_stack([ids, np.load(io.BytesIO(fitted.stdout))])

@@ -1,0 +1,63 @@
+"""Evenly spaced samples of the candidates, for plots."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from polyscreen.store.connection import Connection, scalar
+
+# Beyond this many rows, a scan is quicker than the index.
+MOST_LOOKUPS = 30_000
+
+
+class Sample(NamedTuple):
+    rows: list[tuple[Any, ...]]
+    step: int  # each row stands for this many
+
+
+def sample(db: Connection, expressions: Sequence[str], where: str, size: int) -> Sample:
+    """About `size` of the candidates that meet a condition, or all if there are fewer."""
+    last = last_id(db)
+    step = _stride(last / size)
+    while True:
+        if step == 1 or last / step > MOST_LOOKUPS:
+            spaced = f"id % {step} = 0"
+        else:
+            spaced = f"id = ANY (array(SELECT generate_series({step}::bigint, {last}, {step})))"
+        rows = select(db, expressions, f"{spaced} AND {where}")
+        if step == 1 or len(rows) >= size / 10:
+            return Sample(rows, step)
+        # The condition is a narrow one. Look closer, allowing for a sample that missed some.
+        step = _stride(step * (len(rows) + 3) / size)
+
+
+def select(db: Connection, expressions: Sequence[str], where: str) -> list[tuple[Any, ...]]:
+    statement = f"SELECT {', '.join(expressions)} FROM candidates c WHERE {where}"
+    return db.execute(statement, binary=True, prepare=False).fetchall()
+
+
+def last_id(db: Connection) -> int:
+    return int(scalar(db, "SELECT coalesce(max(id), 0) FROM candidates"))
+
+
+def contents_version(db: Connection) -> tuple[Any, ...]:
+    """Changes when polymers are added or another model answers."""
+    (row,) = db.execute(
+        "SELECT predictor_id, canonical_version, (SELECT max(id) FROM candidates),"
+        " (SELECT sum(added) FROM store.jobs) FROM store.state",
+        prepare=False,
+    )
+    return row
+
+
+def property_bounds(db: Connection) -> list[tuple[Any, ...]]:
+    query = "SELECT property, unit, minimum, mean, maximum FROM property_bounds"
+    return db.execute(query, prepare=False).fetchall()
+
+
+def _stride(least: float) -> int:
+    """Ids are given out in sorted chunks of a round size, with which it must not keep step."""
+    step = max(1, math.ceil(least))
+    while math.gcd(step, 10) > 1:
+        step += 1
+    return step

@@ -1,0 +1,94 @@
+"""The application: its routes, its page, and how errors reach the caller."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from importlib.metadata import version
+
+import psycopg
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from polyscreen.errors import InvalidInput, PolyscreenError
+from polyscreen.screening import fingerprint_map, plots
+from polyscreen.screening.model_folders import active_folders
+from polyscreen.screening.profile import profile
+from polyscreen.screening.workspace import Workspace
+from polyscreen.settings import Settings
+from polyscreen.store.connection import describe_error
+from polyscreen.store.samples import contents_version
+from polyscreen.web.answers import Failure
+from polyscreen.web.background import JobRunner, Kept, in_background
+from polyscreen.web.guard import STATIC, Guard
+from polyscreen.web.routes import filling, literature, names, polymers, searching
+from polyscreen.web.routes import plots as plot_routes
+from polyscreen.web.workspaces import QUERY_SECONDS, Pool
+
+# The page's script chooses the view; see static/main.js.
+PAGES = ("", "scatter", "map", "polymer", "bounds", "upload", "activity", "names", "docs")
+
+_EXPECTED = (PolyscreenError, psycopg.Error, HTTPException, RequestValidationError, UnicodeError)
+
+
+def create_app(settings: Settings, token: str | None = None) -> FastAPI:
+    app = FastAPI(
+        title="polyscreen",
+        summary="The command line's operations over HTTP. With a token, send it as a bearer.",
+        version=version("polyscreen"),
+        docs_url=None,  # FastAPI's own pages load their scripts from the internet
+        redoc_url=None,
+        lifespan=_lifespan,
+    )
+    app.state.pool = Pool(settings)
+    app.state.runner = JobRunner()
+    app.state.layout = Kept(fingerprint_map.layout, fingerprint_map.layout_file)
+    app.state.ranges = Kept(plots.property_ranges, lambda lent: contents_version(lent.db))
+    for module in (searching, polymers, plot_routes, filling, names, literature):
+        app.include_router(module.router, prefix="/api", responses={"4XX": {"model": Failure}})
+    for page in PAGES:
+        app.add_api_route(f"/{page}", _page, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    for kind in _EXPECTED:
+        app.add_exception_handler(kind, _failure)
+    app.add_middleware(Guard, token=token)
+    return app
+
+
+@contextlib.asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    def warm_up(workspace: Workspace) -> None:
+        """So that the first visitor does not wait for the scan, or for torch."""
+        app.state.ranges.get(workspace)
+        profile(workspace, "[*]CC[*]")
+        active_folders(workspace).fingerprints([[("[*]C[*]", 1.0)]])
+
+    in_background(app.state.pool.settings, warm_up)
+    yield
+    app.state.pool.close()
+
+
+def _page() -> FileResponse:
+    return FileResponse(STATIC / "index.html")
+
+
+def _failure(_: Request, error: Exception) -> JSONResponse:
+    match error:
+        case HTTPException():
+            status, message = error.status_code, error.detail
+        case RequestValidationError():
+            problems = (
+                f"{problem['loc'][-1]}: {problem['msg']}." for problem in error.errors()[:5]
+            )
+            status, message = 400, " ".join(problems)
+        case psycopg.errors.QueryCanceled():
+            status = 504
+            message = f"A query may take {QUERY_SECONDS} s. Narrow it, or use the command line."
+        case psycopg.Error():
+            status = 400 if isinstance(error, psycopg.DataError) else 503
+            message = describe_error(error) if error.sqlstate or status == 503 else str(error)
+        case _:
+            status = 400 if isinstance(error, InvalidInput | UnicodeError) else 500
+            message = str(error)
+    return JSONResponse({"error": message.encode(errors="replace").decode()}, status)

@@ -1,0 +1,83 @@
+"""Work that outlasts a request: slow answers that are kept, and jobs that no worker would run."""
+
+import logging
+import threading
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, wait
+from typing import Generic, TypeVar
+
+from polyscreen.errors import PolyscreenError
+from polyscreen.screening import jobs
+from polyscreen.screening.workspace import Workspace
+from polyscreen.settings import Settings
+from polyscreen.store.jobs import get_job, set_owned
+from polyscreen.store.workers import connected_workers
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+WAIT_SECONDS = 0.25
+
+
+def in_background(settings: Settings, work: Callable[[Workspace], T]) -> Future[T]:
+    """Unlike an executor's threads, this one does not keep a stopped server alive."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            with Workspace(settings) as workspace:
+                future.set_result(work(workspace))
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+class Kept(Generic[T]):
+    """The latest result of a slow computation, which is repeated when its inputs have changed."""
+
+    def __init__(self, compute: Callable[[Workspace], T], version: Callable[[Workspace], Hashable]):
+        self._compute, self._version_of = compute, version
+        self._lock = threading.Lock()
+        self._version: Hashable = None
+        self._future: Future[T] | None = None
+        self._latest: T | None = None
+
+    def get(self, workspace: Workspace) -> tuple[T | None, bool]:
+        """The result, if there has been one, and whether a newer one is on its way."""
+        version = self._version_of(workspace)
+        with self._lock:
+            if self._future is None or (self._future.done() and self._version != version):
+                self._version = version
+                self._future = in_background(workspace.settings, self._compute)
+            future, is_stale = self._future, self._version != version
+        if not wait([future], WAIT_SECONDS).done:
+            return self._latest, True
+        if future.exception():
+            self._future = None  # it is reported once, and then tried again
+        self._latest = future.result()
+        return self._latest, is_stale
+
+
+class JobRunner:
+    """Runs queued jobs on this machine's cores, one after another, unless there are workers."""
+
+    def __init__(self) -> None:
+        self._turn = threading.Lock()
+
+    def see_to(self, workspace: Workspace, job: int) -> None:
+        queues = ",".join(connected_workers(workspace.db).values())
+        if "chemistry" not in queues or "models" not in queues:
+            in_background(workspace.settings, lambda own: self._run(own, job))
+
+    def _run(self, workspace: Workspace, job: int) -> None:
+        with self._turn:
+            try:
+                # While it waited, it may have been cancelled, or done by a new worker.
+                if get_job(workspace.db, job).state == "running":
+                    set_owned(workspace.db, job)
+                    jobs.retry(workspace, job, queue=False)
+            except PolyscreenError as error:
+                log.warning("%s", error)

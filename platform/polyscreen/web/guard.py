@@ -1,0 +1,128 @@
+"""Who may ask: this machine or a holder of the token, and never another site in the browser."""
+
+import hmac
+import ipaddress
+import re
+from pathlib import Path
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+STATIC = Path(__file__).with_name("static")
+UPLOADS = "/api/uploads/"
+LARGEST_UPLOAD = 200_000_000
+LARGEST_REQUEST = 2_000_000
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'; require-trusted-types-for 'script'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+_HOST = re.compile(r"(?:\[(?P<v6>[^\]]+)\]|(?P<name>[^:]+))(?::(?P<port>\d+))?")
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self.app, self.token = app, token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        request = Request(scope)
+        answer = self._own_answer(request) or self.app
+        await answer(scope, _limited(request, receive), send_with_headers)
+
+    def _own_answer(self, request: Request) -> Response | None:
+        host = _HOST.fullmatch(request.headers.get("host", ""))
+        # A site can point its own name at this machine. It has no token, and shows in Host.
+        if not host or not (self.token or is_loopback(host["v6"] or host["name"])):
+            return _refusal(403, "Without a token, this server answers only as localhost.")
+        if _is_from_another_site(request) and not _opens_the_page(request):
+            return _refusal(403, "Other sites may not use this server.")
+        if not self.token or request.scope["path"].startswith("/static/"):
+            return None
+        # Browsers share cookies between the ports of a host.
+        cookie = f"polyscreen-{host['port'] or ''}"
+        session = hmac.digest(self.token.encode(), b"session", "sha256").hex()
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer" and _equal(bearer, self.token):
+            if request.scope["path"] != "/api/session":
+                return None
+            signed_in, is_secure = Response(status_code=204), request.scope["scheme"] == "https"
+            signed_in.set_cookie(cookie, session, httponly=True, samesite="lax", secure=is_secure)
+            return signed_in
+        if _equal(request.cookies.get(cookie, ""), session):
+            return None
+        challenge = {"WWW-Authenticate": "Bearer"}
+        if _opens_the_page(request):
+            return FileResponse(STATIC / "sign-in.html", 401, challenge)
+        return _refusal(401, "Send the token as `Authorization: Bearer TOKEN`.", challenge)
+
+
+def _is_from_another_site(request: Request) -> bool:
+    """Another port of this machine is another site. Programs send neither header."""
+    headers = request.headers
+    own = [f"{scheme}://{headers['host']}".lower() for scheme in ("http", "https")]
+    return (
+        headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
+        or headers.get("origin", own[0]).lower() not in own
+    )
+
+
+def _opens_the_page(request: Request) -> bool:
+    """A shared link may be followed from anywhere: the page itself holds no data."""
+    return (
+        request.method == "GET"
+        and not request.scope["path"].startswith(("/api/", "/openapi"))
+        and request.headers.get("sec-fetch-dest", "document") == "document"
+    )
+
+
+def _limited(request: Request, receive: Receive) -> Receive:
+    limit = LARGEST_UPLOAD if request.scope["path"].startswith(UPLOADS) else LARGEST_REQUEST
+    too_large = HTTPException(413, f"The limit is {limit / 1e6:g} MB. Use the command line.")
+    received = 0
+
+    async def receive_within_limit() -> Message:
+        nonlocal received
+        if int(request.headers.get("content-length", 0)) > limit:
+            raise too_large
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > limit:
+            raise too_large
+        return message
+
+    return receive_within_limit
+
+
+def _equal(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(), secret.encode())
+
+
+def _refusal(status: int, reason: str, headers: dict[str, str] | None = None) -> Response:
+    return JSONResponse({"error": reason}, status, headers)

@@ -1,0 +1,70 @@
+// Chooses the view for the URL. A view is a function of the query and of a signal that ends it.
+
+import { get } from "./common/api.js";
+import { choice, problem } from "./common/dom.js";
+import { followLinks, onNavigation } from "./common/navigation.js";
+import { learn, temperatureUnit } from "./common/quantities.js";
+import { finder } from "./search/finder.js";
+import { workbench } from "./search/workbench.js";
+import { activity } from "./views/activity.js";
+import { bounds } from "./views/bounds.js";
+import { names } from "./views/names.js";
+import { polymer } from "./views/polymer.js";
+import { reference } from "./views/reference.js";
+import { upload } from "./views/upload.js";
+
+const VIEWS = {
+  "/": ["Search", workbench],
+  "/scatter": ["Scatter plot", workbench],
+  "/map": ["Map", workbench],
+  "/polymer": ["Polymer", polymer],
+  "/bounds": ["Property bounds", bounds],
+  "/upload": ["Upload", upload],
+  "/activity": ["Activity", activity],
+  "/names": ["Names", names],
+  "/docs": ["API", reference],
+};
+
+const main = document.querySelector("main");
+let leaving = new AbortController();
+
+async function show() {
+  leaving.abort();
+  const { signal } = (leaving = new AbortController());
+  const [title, view] = VIEWS[location.pathname];
+  document.title = `${title} · polyscreen`;
+  for (const link of document.querySelectorAll(".top nav a")) {
+    const isHere = (link.dataset.paths ?? link.pathname).split(" ").includes(location.pathname);
+    link.ariaCurrent = isHere ? "page" : null;
+  }
+  main.ariaBusy = "true";
+  let content;
+  try {
+    learn(await get("vocabulary", {}, signal));
+    content = await view(new URLSearchParams(location.search), signal);
+  } catch (error) {
+    content = problem(error);
+  }
+  if (signal.aborted) return;
+  main.ariaBusy = null;
+  // The search keeps its element, and with it the focus and the scrolling of its filters.
+  if (content.parentNode !== main) {
+    main.replaceChildren(content);
+    scrollTo(0, 0);
+  }
+}
+
+function offerTemperatureUnits() {
+  const units = choice("Temperatures", [["K", "K"], ["°C", "°C"]], temperatureUnit(), (unit) => {
+    localStorage.temperature = unit;
+    offerTemperatureUnits();
+    show();
+  });
+  document.querySelector("#temperature").replaceChildren(units);
+}
+
+document.querySelector("#finder").append(finder());
+offerTemperatureUnits();
+followLinks(Object.keys(VIEWS));
+onNavigation(show);
+show();

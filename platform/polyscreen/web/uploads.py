@@ -1,0 +1,71 @@
+"""A request's body as a file in a folder of its own, within limits."""
+
+import gzip
+import re
+import tempfile
+import zipfile
+import zlib
+from collections.abc import AsyncIterator, Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import anyio
+from fastapi import Depends, HTTPException, Query, Request
+from fastapi.concurrency import run_in_threadpool
+
+from polyscreen.errors import InvalidInput
+
+T = TypeVar("T")
+
+UPLOAD_SECONDS = 600
+LARGEST_UNPACKED = 2_000_000_000
+MOST_ROWS = 5_000_000
+
+# For the OpenAPI description of an endpoint that takes an `Upload`.
+BODY_IS_A_FILE = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+
+
+async def _receive(
+    request: Request,
+    filename: Annotated[str, Query(description="Only a label: it is never opened.")] = "upload",
+) -> AsyncIterator[Path]:
+    label = re.sub(r"[^\w.,() -]", "_", re.split(r"[/\\]", filename)[-1])[-60:].strip(". ")
+    with tempfile.TemporaryDirectory(prefix="polyscreen-") as folder:
+        file = Path(folder, label or "upload")
+        with file.open("wb") as stream, anyio.move_on_after(UPLOAD_SECONDS) as waiting:
+            async for block in request.stream():
+                stream.write(block)
+        if waiting.cancelled_caught:
+            raise HTTPException(408, f"An upload may take {UPLOAD_SECONDS} s.")
+        if await run_in_threadpool(_unpacked_size, file) > LARGEST_UNPACKED:
+            raise HTTPException(413, f"A file may unpack to {LARGEST_UNPACKED / 1e9:g} GB.")
+        try:
+            yield file
+        except InvalidInput as error:
+            raise InvalidInput(str(error).replace(f"{folder}/", "")) from error
+
+
+Upload = Annotated[Path, Depends(_receive, scope="function")]
+
+
+def at_most(rows: Iterable[T], limit: int) -> Iterator[T]:
+    for count, row in enumerate(rows):
+        if count == limit:
+            raise InvalidInput(f"The limit here is {limit:,} rows. Use the command line.")
+        yield row
+
+
+def _unpacked_size(file: Path) -> int:
+    try:
+        if zipfile.is_zipfile(file):
+            with zipfile.ZipFile(file) as archive:
+                return sum(member.file_size for member in archive.infolist())
+        with gzip.open(file) as stream:
+            return stream.seek(LARGEST_UNPACKED + 1)
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile):
+        return 0  # not packed; or damaged, which its reader will say

@@ -1,0 +1,53 @@
+"""Lending each request a workspace of its own, with a time limit on its queries."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+import anyio
+from fastapi import Depends, Request
+from fastapi.concurrency import run_in_threadpool
+
+from polyscreen.screening.workspace import Workspace
+from polyscreen.settings import Settings
+from polyscreen.store.time_limits import is_idle, limit_statements
+
+MOST_CONNECTIONS = 12
+QUERY_SECONDS = 30
+
+
+class Pool:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.turns = anyio.Semaphore(MOST_CONNECTIONS)
+        self._idle: list[Workspace] = []
+
+    def take(self) -> Workspace:
+        try:
+            workspace = self._idle.pop()
+        except IndexError:
+            workspace = Workspace(self.settings)
+        else:
+            if not is_idle(workspace.db):  # left in mid-query, or the database has restarted
+                workspace.close()
+        limit_statements(workspace.db, QUERY_SECONDS)
+        return workspace
+
+    def give_back(self, workspace: Workspace) -> None:
+        self._idle.append(workspace)
+
+    def close(self) -> None:
+        for workspace in self._idle:
+            workspace.close()
+
+
+async def _lend(request: Request) -> AsyncIterator[Workspace]:
+    pool: Pool = request.app.state.pool
+    async with pool.turns:
+        workspace = await run_in_threadpool(pool.take)
+        try:
+            yield workspace
+        finally:
+            pool.give_back(workspace)
+
+
+Lent = Annotated[Workspace, Depends(_lend, scope="function")]
