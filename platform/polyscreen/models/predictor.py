@@ -1,0 +1,137 @@
+"""Properties from fingerprints, each with a 90% interval. Needs numpy alone."""
+
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+
+from polyscreen.errors import InvalidInput
+from polyscreen.models.folder import SHIPPED_PREDICTOR, read_manifest, write_manifest
+from polyscreen.models.predictor_parts import Array, Head, Interval, Kernel, Network
+from polyscreen.properties.registry import PROPERTIES, Property
+
+WEIGHTS = "weights.safetensors"
+
+_BLOCK = 192  # rows at a time, so that their distances stay in the processor's cache
+_PARTS = {part.__name__: part for part in (Head, Interval, Kernel, Network, Property)}
+_ADVICE = (
+    "Add values with `polyscreen data fetch` or `polyscreen data import`, then run "
+    "`polyscreen train predictor` and `polyscreen models use`."
+)
+
+
+class Predictions(NamedTuple):
+    """A row for each polymer and a column for each property, in the property's unit."""
+
+    value: NDArray[np.float32]
+    low: NDArray[np.float32]
+    high: NDArray[np.float32]
+    in_domain: NDArray[np.bool_]
+
+
+@dataclass
+class Predictor:
+    """The heads read the fingerprint's leading axes, followed by the networks' outputs."""
+
+    encoder_digest: str
+    canonical_version: int
+    rdkit_version: str
+    terms: list[str]
+    withheld: dict[str, str]  # why a property with data has no head
+    origin: Array
+    spread: float
+    networks: list[Network]
+    heads: list[Head]
+    seen: Array  # short hashes of the polymers that it learned from
+
+    @classmethod
+    def load(cls, folder: Path = SHIPPED_PREDICTOR) -> Self:
+        manifest = read_manifest(folder, "predictor")
+        try:
+            tensors = load_file(folder / WEIGHTS)
+            return cls(
+                **{f.name: _unpack(manifest[f.name], tensors) for f in dataclasses.fields(cls)}
+            )
+        except (OSError, SafetensorError, KeyError, TypeError) as error:
+            raise InvalidInput(f"The predictor in {folder} is damaged: {error!r}.") from error
+
+    def save(self, folder: Path) -> None:
+        tensors: dict[str, Array] = {}
+        fields = _pack_fields(self, tensors)
+        (folder / WEIGHTS).write_bytes(save(tensors))
+        write_manifest(folder, "predictor", fields)
+
+    @property
+    def properties(self) -> list[Property]:
+        """Those that get a number."""
+        return [head.about for head in self.heads]
+
+    @property
+    def unavailable(self) -> dict[str, str]:
+        """For every other property, why it gets none and how to get a model."""
+        reasons = dict.fromkeys(PROPERTIES, "This model had no data for it.") | self.withheld
+        modelled = {about.key for about in self.properties}
+        return {key: f"{why} {_ADVICE}" for key, why in reasons.items() if key not in modelled}
+
+    def predict(self, fingerprints: Array) -> Predictions:
+        """A batch affects a value only by rounding, below a thousandth of its interval."""
+        shape = (len(fingerprints), len(self.heads))
+        values, distances = np.empty(shape), np.empty(shape)
+        for start in range(0, len(fingerprints), _BLOCK):
+            rows = slice(start, start + _BLOCK)
+            features = self.features(fingerprints[rows])
+            for column, head in enumerate(self.heads):
+                values[rows, column], distances[rows, column] = head(features)
+        floor, growth, reach = np.array([dataclasses.astuple(h.interval) for h in self.heads]).T
+        margins = floor + growth * distances
+        lowest, highest = np.array([(p.minimum, p.maximum) for p in self.properties]).T
+        logarithmic = np.array([about.scale == "log10" for about in self.properties])
+        lowest[logarithmic] = np.log10(lowest[logarithmic])
+        highest[logarithmic] = np.log10(highest[logarithmic])
+        # Clipped first, so that a value at the end of its range still has an interval.
+        values = values.clip(lowest, highest)
+        numbers = np.stack([values, values - margins, values + margins]).clip(lowest, highest)
+        numbers[..., logarithmic] = 10 ** numbers[..., logarithmic]
+        value, low, high = numbers.astype(np.float32)
+        return Predictions(value, low, high, distances <= reach)
+
+    def inputs(self, fingerprints: Array) -> Array:
+        """What the networks read. Rounded as in the database, so that both give the same."""
+        leading = fingerprints[:, : len(self.origin)].astype(np.float16)
+        return np.asarray((leading - self.origin) / self.spread, np.float32)
+
+    def features(self, fingerprints: Array) -> Array:
+        inputs = self.inputs(fingerprints)
+        return np.hstack([inputs, *(network(inputs) for network in self.networks)])
+
+
+def _pack_fields(part: Any, tensors: dict[str, Array]) -> dict[str, Any]:
+    return {f.name: _pack(getattr(part, f.name), tensors) for f in dataclasses.fields(part)}
+
+
+def _pack(item: Any, tensors: dict[str, Array]) -> Any:
+    """As JSON, with each array moved into `tensors`."""
+    if isinstance(item, np.ndarray):
+        tensors[name := str(len(tensors))] = np.ascontiguousarray(item)
+        return {"$tensor": name}
+    if dataclasses.is_dataclass(item):
+        return {"$part": type(item).__name__, **_pack_fields(item, tensors)}
+    return [_pack(each, tensors) for each in item] if isinstance(item, list) else item
+
+
+def _unpack(item: Any, tensors: dict[str, Array]) -> Any:
+    match item:
+        case {"$tensor": name}:
+            return tensors[name]
+        case {"$part": part, **fields}:
+            return _PARTS[part](
+                **{str(key): _unpack(each, tensors) for key, each in fields.items()}
+            )
+        case list():
+            return [_unpack(each, tensors) for each in item]
+    return item

@@ -1,0 +1,180 @@
+"""Fitting a predictor to a data set, from nothing or on top of another one."""
+
+import logging
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+import rdkit
+
+from polyscreen.chemistry.canonical import CANONICAL_VERSION
+from polyscreen.models.encoder import Encoder
+from polyscreen.models.folder import MANIFEST, read_manifest
+from polyscreen.models.predictor import Predictor
+from polyscreen.models.predictor_parts import Array, Network
+from polyscreen.properties.registry import PROPERTIES, Property
+from polyscreen.training.predictor.dataset import (
+    FEWEST_POLYMERS,
+    Dataset,
+    assign_folds,
+    families,
+    short_hashes,
+)
+from polyscreen.training.predictor.heads import Task, gaussian_head, network_head, updated_head
+from polyscreen.training.predictor.trust import HeldOut, objection
+
+Recipe = Literal["default", "paper"]
+
+# Our encoder's axes come in order of use. Later ones cost time and add no accuracy.
+_LEADING_AXES = 320
+
+log = logging.getLogger(__name__)
+
+
+class Outcome(NamedTuple):
+    about: Property
+    polymers: int
+    scored: HeldOut | None  # only the polymers that the starting model never saw
+
+
+def axis_groups(encoder: Encoder, width: int) -> Array:
+    """For each axis that the predictor reads, the number of its kind of descriptor."""
+    manifest = read_manifest(encoder.folder) if (encoder.folder / MANIFEST).exists() else {}
+    if not manifest.get("axes"):
+        return np.zeros(width, int)
+    starts = [start for start, _ in manifest["axes"].values()]
+    return np.searchsorted(starts, np.arange(_LEADING_AXES), side="right") - 1
+
+
+def blank_predictor(dataset: Dataset, encoder_digest: str, axes: int) -> Predictor:
+    leading = dataset.fingerprints[:, :axes].astype(np.float32)
+    spread = float(np.sqrt(leading.var(axis=0).mean())) or 1.0
+    return Predictor(
+        encoder_digest,
+        CANONICAL_VERSION,
+        rdkit.__version__,
+        terms=[],
+        withheld={},
+        origin=leading.mean(axis=0),
+        spread=spread,
+        networks=[],
+        heads=[],
+        seen=short_hashes([]),
+    )
+
+
+def fit_predictor(
+    dataset: Dataset,
+    base: Predictor,
+    groups: Array,
+    *,
+    recipe: Recipe = "default",
+    tune: bool = False,
+    seed: int = 0,
+    only: Collection[str] | None = None,
+    gate: bool = True,
+) -> tuple[Predictor, list[Outcome]]:
+    """Updates the heads that the base has, and adds the others.
+
+    For benchmarks, `only` limits the properties that get a head, and no `gate` keeps poor ones.
+    """
+    rng = np.random.default_rng(seed)
+    folds = assign_folds(dataset, rng)
+    heads, withheld = {head.about.key: head for head in base.heads}, dict(base.withheld)
+    learnable = [
+        column
+        for column, values in enumerate(dataset.targets.T)
+        if np.isfinite(values).sum() >= FEWEST_POLYMERS and np.nanmax(values) > np.nanmin(values)
+    ]
+    batches = _batches(dataset, learnable, recipe, heads.keys(), only)
+    networks, held_out = _train_networks(dataset, base, batches, folds, recipe, tune, rng)
+    # Rounded as the centres are stored, so that the weights are solved for what is kept.
+    features = np.hstack([base.features(dataset.fingerprints), *held_out])
+    features = features.astype(np.float16).astype(np.float32)
+    groups = np.pad(groups, (0, features.shape[1] - len(groups)), constant_values=groups.max() + 1)
+    outputs = [column for batch in batches for column in batch]
+    keys = [polymer.psmiles for polymer in dataset.polymers]
+    unseen = ~np.isin(short_hashes(keys), base.seen)
+    copolymer = np.array([len(polymer.composition) > 1 for polymer in dataset.polymers])
+
+    outcomes = []
+    for column, about in enumerate(dataset.properties):
+        rows, key, held = ~np.isnan(dataset.targets[:, column]), about.key, None
+        if only is not None and key not in only:
+            continue
+        log.info("Fitting %s to %s polymers.", key, f"{rows.sum():,}")
+        task = Task(
+            about, features[rows], dataset.targets[rows, column], folds[rows], copolymer[rows]
+        )
+        if key in heads:
+            heads[key], held = updated_head(heads[key], task, unseen[rows], rng)
+        elif column in outputs:
+            fit = network_head if recipe == "paper" else gaussian_head
+            head, held = fit(task, len(groups) - len(outputs) + outputs.index(column), groups, rng)
+            if gate and (why := objection(held, rng)):
+                withheld[key] = why
+            else:
+                heads[key] = head
+        else:
+            withheld[key] = (
+                f"A model needs differing values for at least {FEWEST_POLYMERS} polymers, and "
+                f"this one had {rows.sum()} polymers."
+            )
+        outcomes.append(
+            Outcome(about, int(rows.sum()), held.subset(unseen[rows]) if held else None)
+        )
+
+    units = [unit for polymer in dataset.polymers for unit, _ in polymer.composition]
+    return replace(
+        base,
+        networks=base.networks + networks,
+        heads=[heads[key] for key in {**PROPERTIES, **heads} if key in heads],
+        withheld={key: why for key, why in withheld.items() if key not in heads},
+        seen=np.union1d(base.seen, short_hashes({*keys, *units})),
+    ), outcomes
+
+
+def _batches(
+    dataset: Dataset,
+    learnable: list[int],
+    recipe: Recipe,
+    modelled: Collection[str],
+    only: Collection[str] | None,
+) -> list[list[int]]:
+    """The properties of each network to train. One that would serve no new head is left out."""
+    batches: dict[str, list[int]] = {}
+    for column in learnable:
+        category = dataset.properties[column].category if recipe == "paper" else ""
+        batches.setdefault(category, []).append(column)
+    keys = [about.key for about in dataset.properties]
+    wanted = set(keys if only is None else only) - set(modelled)
+    return [batch for batch in batches.values() if any(keys[column] in wanted for column in batch)]
+
+
+def _train_networks(
+    dataset: Dataset,
+    base: Predictor,
+    batches: list[list[int]],
+    folds: Array,
+    recipe: Recipe,
+    tune: bool,
+    rng: np.random.Generator,
+) -> tuple[list[Network], list[Array]]:
+    networks, held_out = [], []
+    for batch in batches:
+        from polyscreen.training.predictor import recipes  # an update alone needs no TensorFlow
+
+        log.info("Training five networks on %d properties.", len(batch))
+        targets = dataset.targets[:, batch]
+        examples = recipes.Examples(
+            base.inputs(dataset.fingerprints),
+            (targets - np.nanmean(targets, axis=0)) / np.nanstd(targets, axis=0),
+            folds,
+            np.unique(families(dataset.polymers), return_inverse=True)[1],
+        )
+        train = recipes.paper if recipe == "paper" else recipes.multitask
+        network, outputs = train(examples, tune, rng)
+        networks.append(network)
+        held_out.append(outputs)
+    return networks, held_out
