@@ -1,7 +1,7 @@
 import pytest
 
 from polyscreen.names.derived import derive
-from polyscreen.names.dictionaries import add_entries
+from polyscreen.names.dictionaries import add_catalogue, add_published
 from polyscreen.names.lexicon import Lexicon
 from polyscreen.names.records import DictionaryEntry
 from polyscreen.names.scorer import Scorer
@@ -32,7 +32,7 @@ def seeded():
     entries = [
         DictionaryEntry((entry.name, *entry.aliases), entry.psmiles) for entry in catalogue()
     ]
-    add_entries(lexicon, entries, "catalogue", trusted=True)
+    add_catalogue(lexicon, entries, "catalogue")
     return lexicon
 
 
@@ -152,7 +152,20 @@ def test_a_published_dictionary_is_checked_name_by_name(lexicon):
         ),
         DictionaryEntry(("polyprismane", "isotactic polyprismane"), "*CC(*)C1CCCCCCCCCCC1"),
     ]
-    add_entries(lexicon, entries, "published", trusted=False)
+    entries += [
+        DictionaryEntry(("poly(ethylene glycol) diacrylate", "PEGDA"), "*CCO*"),
+        DictionaryEntry(("polypropylene", "maleated polypropylene"), "*CC(*)C"),
+    ]
+    doubts = add_published(lexicon, entries, "published")
+    assert {lexicon.clusters[suggested].label for _, suggested in doubts} == {
+        "poly(ethylene oxide)",
+        "polypropylene",
+    }
+    assert (
+        lexicon.look_up("PEGDA").psmiles
+        is lexicon.look_up("maleated polypropylene").psmiles
+        is None
+    )
     assert lexicon.look_up("polyzorbine").psmiles == "[*]CC([*])c1ccccc1"
     assert lexicon.current(loose.cluster_id).label == "polystyrene"
     assert lexicon.look_up("polystyrene-b-polyisoprene").psmiles is None

@@ -106,6 +106,14 @@ def conflict(a: Profile, b: Profile) -> bool:
     return only_a.total() == only_b.total() == 1 and any(different <= series for series in _SERIES)
 
 
+def adds_chemistry(a: Profile, b: Profile) -> bool:
+    """Whether the first name is the second and more: a derivative, and not a synonym."""
+    more = (a.words - b.words).keys() - DESCRIPTIONS - MULTIPLIERS
+    written = [word for word, sort in a.tokens.items() if _SORTS[sort] in ("treatment", "chemical")]
+    is_added = any(word in WORDS and any(word in token for token in written) for word in more)
+    return is_added and not b.words - a.words
+
+
 def other_locants(a: Name, b: Name) -> bool:
     """Whether the names have the same words and other numbers, not merely fewer of them."""
     first, second = (re.findall(r"\d+", name.key) for name in (a, b))
@@ -201,6 +209,8 @@ def code_features(code: Profile, full: Profile) -> list[float] | None:
     best = min(fit(letters, phrase) for phrase in full.phrases)
     if best == NO_FIT or best.cost > 1.5 + 0.5 * len(letters):
         return None
+    if best.skipped and full.words.keys() <= _LINKAGES | {"poli"}:
+        return None  # PEKK is not poly(ether ether ketone ketone)
     return [
         *best,
         best.cost / len(letters),

@@ -1,9 +1,9 @@
 """Adding a dictionary's entries to the lexicon. What is there already takes precedence."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from polyscreen.names.comparison import Profile, conflict
+from polyscreen.names.comparison import Profile, adds_chemistry, conflict
 from polyscreen.names.decisions import merge, set_structure
 from polyscreen.names.derived import read_unit
 from polyscreen.names.kinds import Kind, kind_of
@@ -14,67 +14,100 @@ from polyscreen.names.records import Cluster, DictionaryEntry, Method, Structure
 _STEREO = re.compile(r"[@/\\]")
 
 
-def add_entries(
-    lexicon: Lexicon,
-    entries: Iterable[DictionaryEntry],
-    source: str,
-    *,
-    trusted: bool,
-) -> None:
-    """Each name of a dictionary that is not trusted is checked against its entry first."""
-    named = [
-        (names, entry.psmiles)
-        for entry in entries
-        if (names := [read_name(n) for n in entry.names if 0 < len(n.strip()) <= MAX_NAME_LENGTH])
-    ]
-    refused: list[str] = []
-    # Parents come before their forms.
-    for names, unit in sorted(named, key=lambda entry: bool(entry[0][0].form)):
-        main = names[0]
-        structure = read_unit(unit, source) if unit else None
-        if not trusted:
-            main, structure = _checked(lexicon, names, structure)
-        home = _home(lexicon, main, names, structure, source, trusted)
+def add_catalogue(lexicon: Lexicon, entries: Iterable[DictionaryEntry], source: str) -> None:
+    """Take every name and structure as it is given."""
+    for names, structure in _read(entries, source):
+        home = _home(lexicon, names[0], structure, source)
         for name in names:
-            if not trusted and not _fits(lexicon, name, main, home):
-                refused.append(name.text)
-            elif name.form in ("", main.form) or (trusted and main.form):
+            if name.form and not names[0].form:
+                _add_form(lexicon, name, home, source)
+            else:
+                _add_name(lexicon, name, home, source)
+
+
+def add_published(
+    lexicon: Lexicon, entries: Iterable[DictionaryEntry], source: str
+) -> list[tuple[int, int]]:
+    """Check each entry, since published ones lump a polymer with its derivatives and its class.
+
+    What cannot be confirmed is kept apart, and returned as (cluster, suggested cluster).
+    """
+    doubts: list[tuple[str, int]] = []
+    for names, given in _read(entries, source):
+        main, structure = _checked(lexicon, names, given)
+        same = structure and lexicon.with_structure(structure.psmiles)
+        if same and not main.form and not lexicon.matches(main):
+            # Equal structures alone prove little: PEG diacrylate is listed with PEG's.
+            if lexicon.structure_of(main) or any(same.id in lexicon.matches(n) for n in names):
+                if _fits(lexicon, main, read_name(same.label), same):
+                    _add_name(lexicon, main, same, source)
+            else:
+                structure = None
+                doubts.append((main.text, same.id))
+        home = _home(lexicon, main, structure, source)
+        for name in names:
+            if not _fits(lexicon, name, main, home):
+                doubts.append((name.text, home.id))
+            elif name.form in ("", main.form):
                 _add_name(lexicon, name, home, source)
             else:
                 _add_form(lexicon, name, home, source)
-    lexicon.place(refused)
+    placed = lexicon.place([text for text, _ in doubts])
+    return [
+        (lexicon.root(found.cluster_id).id, lexicon.root(lexicon.current(suggested).id).id)
+        for found, (_, suggested) in zip(placed, doubts, strict=True)
+        if found.cluster_id and not found.psmiles and found.kind is lexicon.current(suggested).kind
+    ]
+
+
+def _read(
+    entries: Iterable[DictionaryEntry], source: str
+) -> Iterator[tuple[list[Name], Structure | None]]:
+    """Parents come before their forms."""
+    named = [
+        (names, entry.psmiles)
+        for entry in entries
+        if (names := [read_name(n) for n in entry.names if n.strip() and len(n) <= MAX_NAME_LENGTH])
+    ]
+    for names, unit in sorted(named, key=lambda entry: bool(entry[0][0].form)):
+        yield names, read_unit(unit, source) if unit else None
 
 
 def _checked(
-    lexicon: Lexicon, names: list[Name], structure: Structure | None
+    lexicon: Lexicon, names: list[Name], given: Structure | None
 ) -> tuple[Name, Structure | None]:
-    """The entry's first full name, and its structure unless that name speaks against it."""
-    main = next((name for name in names if not name.is_code), names[0])
-    if kind_of(main.text) is not Kind.HOMOPOLYMER and "+alt+" not in main.key:
-        return main, None
-    derived = lexicon.structure_of(main)
-    if derived and structure and derived.psmiles != structure.psmiles:
-        return main, None  # one of the two is wrong, and nothing says which
-    return main, structure or derived
+    """The entry's main full name, and its structure unless the names speak against it."""
+    full = sorted((name for name in names if not name.is_code), key=lambda name: bool(name.form))
+    if names[0].form:
+        full = [name for name in full if name.form == names[0].form]
+    derived = {name: found for name in full[:3] if (found := lexicon.structure_of(name))}
+    for name, found in derived.items():
+        if given is None or found.psmiles == given.psmiles:
+            return name, given or found
+    main = full[0] if full else names[0]
+    has_unit = kind_of(main.text) is Kind.HOMOPOLYMER or "+alt+" in main.key
+    return main, given if has_unit and not derived else None
 
 
-def _home(
-    lexicon: Lexicon,
-    main: Name,
-    names: list[Name],
-    structure: Structure | None,
-    source: str,
-    trusted: bool,
-) -> Cluster:
+def _fits(lexicon: Lexicon, name: Name, main: Name, home: Cluster) -> bool:
+    if name.is_code or name.key == main.key:
+        return True
+    ours = _profile(name, lexicon.structure_of(read_name(name.tidy)))
+    theirs = _profile(main, lexicon.root(home.id).structure)
+    if kind_of(name.text) is Kind.NOT_POLYMER or conflict(ours, theirs):
+        return False
+    return bool(ours.structure) or not theirs.structure or not adds_chemistry(ours, theirs)
+
+
+def _profile(name: Name, structure: Structure | None) -> Profile:
+    psmiles = structure.psmiles if structure else None
+    return Profile(name.key, [name.text], [name.spelling], 0, 1, psmiles)
+
+
+def _home(lexicon: Lexicon, main: Name, structure: Structure | None, source: str) -> Cluster:
     """The entry's cluster: one that has its main name already, or else a new one."""
     plain = read_name(main.tidy) if main.form else main
-    known = lexicon.matches(plain)
-    if not known and not trusted and structure and not main.form:
-        # Equal structures alone prove little, but with a name in common they are one polymer.
-        same = lexicon.with_structure(structure.psmiles)
-        if same and any(same.id in lexicon.matches(name) for name in names):
-            known = [same.id]
-    if len(known) == 1:
+    if len(known := lexicon.matches(plain)) == 1:
         cluster = lexicon.clusters[known[0]]
     else:
         cluster = lexicon.start_cluster(plain, None)
@@ -89,21 +122,6 @@ def _home(
     return lexicon.clusters[cluster.id]
 
 
-def _fits(lexicon: Lexicon, name: Name, main: Name, home: Cluster) -> bool:
-    if name.is_code or name.key == main.key:
-        return True
-    root = lexicon.root(home.id)
-    ours = lexicon.structure_of(read_name(name.tidy))
-    return kind_of(name.text) is not Kind.NOT_POLYMER and not conflict(
-        _profile(name, ours), _profile(main, root.structure)
-    )
-
-
-def _profile(name: Name, structure: Structure | None) -> Profile:
-    psmiles = structure.psmiles if structure else None
-    return Profile(name.key, [name.text], [name.spelling], 0, 1, psmiles)
-
-
 def _add_form(lexicon: Lexicon, name: Name, home: Cluster, source: str) -> None:
     """A form that the entry lumps with its polymer gets a cluster under it."""
     plain = read_name(name.tidy)
@@ -113,30 +131,27 @@ def _add_form(lexicon: Lexicon, name: Name, home: Cluster, source: str) -> None:
 
 
 def _add_name(lexicon: Lexicon, name: Name, home: Cluster, source: str) -> None:
-    cluster_id = home.id
     entry = lexicon.entries.get(name.text)
     known = list(entry.cluster_ids) if entry else lexicon.matches(name)
-    others = [lexicon.clusters[i] for i in known if i != cluster_id]
+    others = [lexicon.clusters[i] for i in known if i != home.id]
 
     if not others or (entry and entry.method is Method.USER):
-        meanings = known or [cluster_id]
-    elif len(known) == 1 and _is_loose(others[0]) and not home.decided and not name.is_code:
-        merge(lexicon, others[0].id, cluster_id, Method.DICTIONARY)
-        meanings = [cluster_id]
-    elif name.is_code and len(known) == 1 and _is_loose(others[0]):
-        meanings = [cluster_id]
-    elif all(other.source == source and not other.decided for other in others) and name.is_code:
-        meanings = sorted({*known, cluster_id})
+        meanings = known or [home.id]
+    elif len(known) == 1 and _is_loose(others[0]):
+        merge(lexicon, others[0].id, home.id, Method.DICTIONARY)
+        meanings = [home.id]
+    elif name.is_code and all(other.source == source and not other.decided for other in others):
+        # One dictionary gives the abbreviation two meanings. A polymer and its form are one.
+        meanings = sorted({*known, home.id})
         if len(roots := {lexicon.root(i).id for i in meanings}) == 1:
             meanings = list(roots)
     else:
         meanings = known
+    method = Method.DICTIONARY if home.id in meanings else Method.SPELLING
     if entry is None:
-        lexicon.add(
-            name, Method.DICTIONARY if cluster_id in meanings else Method.SPELLING, meanings
-        )
+        lexicon.add(name, method, meanings)
     elif meanings != known or (entry.method is Method.NEW and not others):
-        lexicon.put_entry(entry._replace(cluster_ids=tuple(meanings), method=Method.DICTIONARY))
+        lexicon.put_entry(entry._replace(cluster_ids=tuple(meanings), method=method))
 
 
 def _is_loose(cluster: Cluster) -> bool:

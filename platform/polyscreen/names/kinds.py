@@ -54,6 +54,7 @@ _FAMILY = (
 _CLASS = _pattern(
     rf"poly(?:{_FAMILY}){{1,3}}$"
     r"|family$|^nylon$|^polyvinyl$|^epoxy$|^silicone$|polymer$|alkyl|alkoxy|alkano|alkene|(?<![a-z]{2}l)aryl|polyaryl|organo"
+    r"|substituted|^(?:aliphatic|aromatic)poly[a-z]+$"
 )
 # Read word by word these would be classes, but each is the usual name of one polymer.
 _SPECIFIC = _pattern(r"poly(?:(?:ether|ketone)*etherketone(?:ether|ketone)*|etherimide)$")

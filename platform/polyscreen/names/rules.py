@@ -24,6 +24,7 @@ _GRADES = {
     "hd": "high-density",
     "uhmw": "ultra-high-molecular-weight",
 }
+_MONOMER_CODE = r"(?:[0-9omp][ -])?(?:[a-z0-9]?[A-Z][a-z]?\d?){2,7}"
 _SHAPES = (
     "(?:nano|micro)?(?:fib(?:re|er)|particle|sphere|bead|plastic)|film|pellet|granule|powder"
     "|sheet|foam|sponge|membrane|resin|brushe|brush|chain"
@@ -76,7 +77,7 @@ TIDY = (
     Rule(r"(?i)(glycol\)?|^p(?:eg|pg|tmg))[ -]?(?:\d+,?\d?[05]0|\d+ ?k(?:da)?)$", r"\1"),
     Rule(r"(?i)^(?:pa|poly[ (-]?amide?\)?|nylon)[ (-]*(?=\d|mxd)", "nylon "),
     Rule(
-        r"^(?:[Pp]oly[ (-]*|[Pp] ?\()((?:[0-9omp][ -])?(?:[a-z0-9]?[A-Z][a-z]?\d?){2,7})\)?s?$",
+        rf"^(?:[Pp]oly[ (-]*|[Pp] ?\()({_MONOMER_CODE})\)?s?$",
         r"P\1",
     ),
     Rule(r"^PAn$", "PANI"),  # as PAN, it would be polyacrylonitrile

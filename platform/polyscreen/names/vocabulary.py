@@ -39,6 +39,7 @@ TREATMENTS = _words(
     " nitr hydroxyl alkyl acryl methacryl thiol silyl ethoxyl iodin phosphon sulf proton",
     "ated",
 ) | _words("oxidized epoxidized quaternized hydrolyzed hydrolysed modified functionalized grafted")
+TREATMENTS |= _words("cardo")
 LINKS = _words("co alt graft")
 
 CHAINS = _words(
@@ -77,7 +78,8 @@ _OTHERS = _words(
     " furfuryl glycolide dopamine silsesquioxane ferrocene ferrocenyl organo betaine choline"
     " cellulose saccharide peptide nucleotide isosorbide glucose alanine arginine asparagine"
     " cysteine histidine leucine lysine methionine ornithine proline serine threonine tryptophan"
-    " tyrosine valine sarcosine propio butyro valero capro laurolactam viologen myrcene farnesene acrolein allene"
+    " tyrosine valine sarcosine propio butyro valero capro laurolactam viologen myrcene"
+    " farnesene acrolein allene"
     " ethoxylate mercapto thiol silicone oligo acene aceto acetoxy meso methine aramid"
     " benz phen thienyl thienylene hydrido rotaxane pseudo macro ortho"
     " substituted ketal hydrazide arylate ynide ampholyte electrolyte peptoid cation anion ionic"

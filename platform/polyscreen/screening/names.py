@@ -13,7 +13,7 @@ from polyscreen.errors import InvalidPolymer
 from polyscreen.names import derived
 from polyscreen.names.copolymers import COPOLYMERS
 from polyscreen.names.derived import read_unit
-from polyscreen.names.dictionaries import add_entries
+from polyscreen.names.dictionaries import add_catalogue, add_published
 from polyscreen.names.kinds import Kind
 from polyscreen.names.lexicon import Lexicon
 from polyscreen.names.reading import Name, read_name
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 WORTH_A_REVIEW = 0.25
 REVIEWS_PER_NAME = 2
+UNCONFIRMED = 0.5  # the score of a link that only a published dictionary claims
 
 _remembered: dict[str, Lexicon] = {}  # the last one read, by its version
 _remembered_lock = threading.Lock()
@@ -110,7 +111,7 @@ def _follow_release(edit: Edit) -> None:
                 entry._replace(spelling=name.spelling, key=name.key, form=name.form)
             )
         edit.lexicon.derive = lambda name: None  # the first run must not wait for Java
-        add_entries(edit.lexicon, entries, "catalogue", trusted=True)
+        add_catalogue(edit.lexicon, entries, "catalogue")
         edit.lexicon.derive = derive
         edit.save()
 
@@ -124,7 +125,9 @@ def add_dictionary(db: Connection, entries: Iterable[DictionaryEntry], source: s
     """Store a published dictionary, and say how many names were new."""
     with editing(db) as edit:
         before = len(edit.lexicon.entries)
-        add_entries(edit.lexicon, entries, source, trusted=False)
+        doubts = add_published(edit.lexicon, entries, source)
+        edit.save()
+        names_decisions.add_reviews(db, [(a, b, UNCONFIRMED) for a, b in doubts if a != b])
         return len(edit.lexicon.entries) - before
 
 
