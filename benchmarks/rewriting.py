@@ -155,7 +155,7 @@ def same_polymer(a, b):
     """Whether loops of equal size have the same InChI. None if they are too large for InChI."""
     units = [parse(text) for text in (a, b)]
     sizes = [mol.GetNumAtoms() - len(ends_of(mol)) for mol, _ in units]
-    # An even number of units, so that a ladder's strands never cross, and too many for a small ring.
+    # An even number of units, so that a ladder's strands never cross, and no small ring.
     spans = [len(Chem.GetShortestPath(m, ends_of(m)[1], ends_of(m)[2])) - 2 for m, _ in units]
     total = 2 * lcm(*sizes)
     while min(span * total // size for span, size in zip(spans, sizes, strict=True)) < 10:

@@ -1,9 +1,15 @@
 import random
+from collections import Counter
 
 import pytest
 from rdkit import Chem
+from rdkit.Chem import rdFingerprintGenerator
 
+from polyscreen.chemistry.accessibility import fragments
+from polyscreen.chemistry.chain import chain_of
+from polyscreen.chemistry.notation import read_unit
 from polyscreen.chemistry.polymer import parse_polymer
+from polyscreen.chemistry.skeleton import Star, from_chain, from_smiles
 from polyscreen.chemistry.substructure import GROUPS, Substructure
 from polyscreen.chemistry.traits import traits
 from polyscreen.errors import InvalidInput
@@ -96,6 +102,66 @@ def test_any_piece_of_an_oligomer_is_found_and_passes_the_screen():
         piece = Chem.PathToSubmol(oligomer, bonds)
         pattern = rng.choice([Chem.MolToSmarts, Chem.MolToSmiles])(piece)
         assert holds(f"*{unit}*", pattern), (unit, pattern)
+
+
+SAMPLER = [
+    *(PLA, PMMA, PS, PET, KAPTON, "*C*", "*CO*", "*N=P(*)(Cl)Cl", "*c1ccc(*)[nH]1"),
+    *("*CC(*)c1ccc([N+](=O)[O-])cc1", "*CC(*)S(=O)(=O)[O-].[Na+]", "*C/C=C\\C*", "*C[13CH2]*"),
+    *("*O[C@@H]1CO[C@H]2[C@@H]1OC[C@@H]2OC(*)=O", "*c1cc(C#N)c(*)[se]1", "*CC(*)n1ccc(=O)cc1"),
+]
+
+
+@pytest.mark.parametrize("text", SAMPLER)
+def test_the_quick_reading_of_a_key_agrees_with_rdkit(text):
+    key = parse_polymer(text).psmiles
+    chain = chain_of([read_unit(key)], 7)
+    quick, slow = from_smiles(key), from_chain(chain)
+    assert Counter(list(quick.atoms) * chain.units) == Counter(slow.atoms)
+    assert len(quick.backbone) * chain.units == len(slow.backbone)
+
+    stars = [
+        Star(atom, tuple(zip(bonds, (quick.atoms[j] for j in around), strict=True)))
+        for atom, around, bonds in zip(quick.atoms, quick.neighbours, quick.bonds, strict=True)
+    ]
+    ours = {
+        identifier
+        for star, around, bonds in zip(stars, quick.neighbours, quick.bonds, strict=True)
+        for identifier in fragments(
+            star, [(n, stars[j]) for n, j in zip(bonds, around, strict=True)]
+        )
+    }
+    morgan = rdFingerprintGenerator.GetMorganGenerator(radius=2)
+    assert ours == set(morgan.GetSparseCountFingerprint(chain.mol).GetNonzeroElements())
+
+
+@pytest.mark.parametrize(
+    ("side", "groups"),
+    [
+        ("C=C", "alkene"),
+        ("C#C", "alkyne"),
+        ("N(C)C", "amine"),
+        ("NC=O", "amide"),
+        ("C(=O)OC(C)=O", "anhydride"),
+        ("N=NC", "azo"),
+        ("c1ccco1", "aromatic_ring furan"),
+        ("c1cccs1", "aromatic_ring thiophene"),
+        ("c1ccncc1", "aromatic_ring"),
+        ("c1cccc2ncccc12", "aromatic_ring benzene"),
+        ("O", "hydroxyl"),
+        ("C=NC", "imine"),
+        ("N=C=O", ""),
+        ("C=O", ""),
+        ("[N+](=O)[O-]", "nitro"),
+        ("N=P(C)(C)C", "phosphazene"),
+        ("SC", "sulfide"),
+        ("S(=O)(=O)O", "sulfonate"),
+        ("S(=O)(=O)C", "sulfone"),
+        ("C(F)(F)F", "trifluoromethyl"),
+    ],
+)
+def test_side_groups(side, groups):
+    found = traits(parse_polymer(f"*CC(*){side}"))
+    assert (found.groups, found.backbone_groups) == (tuple(groups.split()), ())
 
 
 def test_the_screen_stops_polymers_without_the_pattern():

@@ -5,12 +5,14 @@ reduced to that cycle's shortest period. Its window and direction are then chose
 the cuts alone, so that similar polymers get similar strings, and only ties are spelled out.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from rdkit import Chem
+from rdkit.Chem import rdMolDescriptors
 
 from polyscreen.chemistry import ladder
 from polyscreen.chemistry.notation import BOND_ORDERS, quoted, read_unit
@@ -141,7 +143,7 @@ def _shorter_unit(unit: Unit, cuts: list[_Cut], keys: list[_Key]) -> str | None:
             continue
         times = blocks // period
         companions = share_of(unit.companions, times)
-        if companions is None:
+        if companions is None or not _formula_divides(unit, times):
             continue
         pieces = sections(unit, [[cut.atoms] for cut in cuts[period:blocks:period]])
         if unit.stereo and count_geometries(pieces[0].mol) * times != count_geometries(unit.mol):
@@ -150,6 +152,11 @@ def _shorter_unit(unit: Unit, cuts: list[_Cut], keys: list[_Key]) -> str | None:
         if text and all(spell(piece) == text for piece in pieces[1:]):
             return ".".join([text, *companions])
     return None
+
+
+def _formula_divides(unit: Unit, times: int) -> bool:
+    counts = re.findall(r"[A-Z][a-z]?(\d*)", rdMolDescriptors.CalcMolFormula(unit.mol))
+    return all(int(count or 1) % times == 0 for count in counts)
 
 
 def _best_windows(

@@ -1,6 +1,6 @@
 """The endless chain of a polymer, as one RDKit molecule in which patterns can be looked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -8,6 +8,7 @@ from math import ceil
 
 from rdkit import Chem
 
+from polyscreen.chemistry.notation import read_unit
 from polyscreen.chemistry.unit import Unit, concatenate, in_context
 
 # A copolymer's chain holds every pair of its units and every run of one, and as many longer
@@ -18,23 +19,20 @@ _LADDER_MARGIN = 2
 
 @dataclass(frozen=True)
 class Chain:
-    """Several repeat units, and after them their companions.
+    """`units` repeat units, and after them their companions.
 
     Two-ended units form a loop, which does not count as a ring. Ladder units form a row with a
     margin at both ends, which is left out of `core`. `path` runs along the backbone.
     """
 
     mol: Chem.Mol
+    units: int
     core: Sequence[int]
     path: frozenset[int]
 
     @cached_property
     def backbone(self) -> frozenset[int]:
-        """The path, with every system of fused rings that it runs along a bond of."""
-        atoms, rings = set(self.path), self.mol.GetRingInfo().AtomRings()
-        while fused := [ring for ring in rings if 1 < len(atoms.intersection(ring)) < len(ring)]:
-            atoms.update(*fused)
-        return frozenset(atoms)
+        return with_fused_rings(self.path, self.mol.GetRingInfo().AtomRings())
 
     def in_backbone(self, atoms: Sequence[int]) -> bool:
         """Whether connected atoms are in the backbone, but for lone ones bonded to it."""
@@ -42,6 +40,19 @@ class Chain:
         return len(outside) < len(atoms) and all(
             self.mol.GetAtomWithIdx(i).GetDegree() == 1 for i in outside
         )
+
+
+def with_fused_rings(path: Iterable[int], rings: Sequence[Sequence[int]]) -> frozenset[int]:
+    """A backbone: its path, with every system of fused rings that it runs along a bond of."""
+    atoms = set(path)
+    while fused := [ring for ring in rings if 1 < len(atoms.intersection(ring)) < len(ring)]:
+        atoms.update(*fused)
+    return frozenset(atoms)
+
+
+def oligomer(psmiles: str, n: int) -> Unit:
+    """`n` units in a row, with dummy atoms for ends."""
+    return in_context([read_unit(psmiles)] * n)[0]
 
 
 def chain_of(comonomers: Sequence[Unit], span: int) -> Chain:
@@ -76,7 +87,7 @@ def chain_of(comonomers: Sequence[Unit], span: int) -> Chain:
     Chem.GetSymmSSSR(mol)
     seam.SetBondType(seam_order)
     mol.UpdatePropertyCache(strict=False)
-    return Chain(mol, core, frozenset(path))
+    return Chain(mol, len(units), core, frozenset(path))
 
 
 def _sequence(lengths: list[int], span: int, room: int, open_ended: bool) -> list[int]:

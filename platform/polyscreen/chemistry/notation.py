@@ -40,10 +40,7 @@ def has_ends(text: str) -> bool:
 def read_molecule(smiles: str, shown: str | None = None) -> Chem.Mol:
     """A SMILES string within the limits, as a molecule. Messages quote `shown`."""
     name = quoted(shown or smiles)
-    if not smiles:
-        raise InvalidPolymer("the structure is empty")
-    if len(smiles) > MAX_CHARACTERS:
-        raise InvalidPolymer(f"{name} is longer than the limit of {MAX_CHARACTERS:,} characters")
+    check_length(shown or smiles)
     if stray := _NOT_SMILES.search(smiles):
         what = "a space" if stray[0].isspace() else f"the character {stray[0]!r}"
         raise InvalidPolymer(f"{name} has {what} in it, which SMILES does not allow")
@@ -82,8 +79,7 @@ def read_unit(psmiles: str) -> Unit:
 
 
 def _number_ends(psmiles: str) -> str:
-    if len(psmiles) > MAX_CHARACTERS or not psmiles:
-        read_molecule(psmiles)
+    check_length(psmiles)
     text = _MAP_NUMBER.sub("]", psmiles) if ":" in psmiles else psmiles
     if "#0" in text:
         raise InvalidPolymer(f"{quoted(psmiles)} has an atom of no element; ends are written [*]")
@@ -131,6 +127,15 @@ def _no_ends(text: str) -> str:
     except InvalidPolymer:
         return "has no ends; a repeat unit has two, and ends are written [*]"
     return f"is a monomer, with no [*] ends; its repeat unit is probably {unit}"
+
+
+def check_length(text: str) -> None:
+    if not text:
+        raise InvalidPolymer("the structure is empty")
+    if len(text) > MAX_CHARACTERS:
+        raise InvalidPolymer(
+            f"{quoted(text)} is longer than the limit of {MAX_CHARACTERS:,} characters"
+        )
 
 
 def _check_size(raw: Chem.Mol, name: str) -> None:

@@ -14,7 +14,7 @@ from polyscreen.chemistry.copolymer import (
     split_terms,
     write_copolymer,
 )
-from polyscreen.chemistry.notation import MAX_CHARACTERS, has_ends, quoted, read_molecule
+from polyscreen.chemistry.notation import check_length, has_ends, quoted, read_molecule
 from polyscreen.errors import InvalidInput, InvalidPolymer
 
 MAX_STEPS = 1001
@@ -38,10 +38,7 @@ class Polymer:
 def parse_polymer(text: str, lookup: Lookup | None = None) -> Polymer:
     """A PSMILES, a BigSMILES or a copolymer; with `lookup`, also a name or a copolymer of names."""
     text = text.strip()
-    if len(text) > MAX_CHARACTERS:
-        raise InvalidPolymer(
-            f"{quoted(text)} is longer than the limit of {MAX_CHARACTERS:,} characters"
-        )
+    check_length(text)
     if is_bigsmiles(text):
         return _from_terms(read_bigsmiles(text), None)
     if is_copolymer(text):
@@ -78,6 +75,7 @@ def _from_terms(terms: Sequence[tuple[str, str]], lookup: Lookup | None) -> Poly
 
 
 def _comonomer(text: str, lookup: Lookup | None) -> str:
+    check_length(text)
     if is_bigsmiles(text) and len(terms := read_bigsmiles(text)) == 1:
         return terms[0][0]
     unit = _unit_named(text, lookup) if lookup and not has_ends(text) else text
@@ -95,7 +93,7 @@ def _unit_named(name: str, lookup: Lookup) -> str:
     except InvalidPolymer:
         is_smiles = False
     # A lookup may start a database. PS and SBS are SMILES too, but names first.
-    if name and not (is_smiles and _ONLY_IN_SMILES.search(name)):
+    if not (is_smiles and _ONLY_IN_SMILES.search(name)):
         if unit := lookup(name):
             return unit
         if not is_smiles:

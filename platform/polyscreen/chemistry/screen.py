@@ -1,15 +1,14 @@
 """Bits for the short paths in a molecule: a polymer has every bit of any pattern that it holds."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, product
 from zlib import crc32
 
 from rdkit import Chem
 
-from polyscreen.chemistry.chain import Chain
-from polyscreen.chemistry.unit import BOND, matches
+from polyscreen.chemistry.skeleton import DOUBLE, TRIPLE, Star
 
 SCREEN_BYTES = 128
 
@@ -19,36 +18,36 @@ _Atom = tuple[int, int | None]
 _Arm = tuple[int, _Atom]
 _Star = tuple[_Atom, tuple[_Arm, ...]]
 
-_MULTIPLE_BOND = Chem.MolFromSmarts("*=,#*")
+_KIND_OF_BOND = {DOUBLE: 2, TRIPLE: 3}
 _KIND_OF_QUERY = {"": 1, "-": 1, ":": 1, "=": 2, "#": 3}
 _CONDITION = re.compile(r"Atom(Type|AtomicNum|IsAromatic|IsAliphatic) (\d+) = val")
 
 
-def chain_bits(chain: Chain) -> tuple[int, set[int]]:
-    """A chain's bits, and its atomic numbers."""
-    mol = chain.mol
-    atoms = {
-        i: (atom.GetAtomicNum(), atom.GetIsAromatic())
-        for i, atom in enumerate(map(mol.GetAtomWithIdx, range(mol.GetNumAtoms())))
-    }
-    # Matching finds bonds faster than RDKit hands them out one by one.
-    kinds = {
-        pair: int(mol.GetBondBetweenAtoms(*pair).GetBondTypeAsDouble())
-        for pair in matches(mol, _MULTIPLE_BOND)
-    }
-    bonds = [(*pair, kinds.get(pair) or kinds.get(pair[::-1], 1)) for pair in matches(mol, BOND)]
-    return _bits(atoms, bonds), {element for element, _ in atoms.values()} - {0}
+def surroundings_bits(star: Star, arms: Sequence[tuple[int, Star]]) -> int:
+    """The bits of the paths that have this atom in their middle."""
+    centre = _reduced(star)
+    bits = _star_bits(centre)
+    for order, other in arms:
+        bits |= _bond_bits(centre, _KIND_OF_BOND.get(order, 1), _reduced(other))
+    return bits
 
 
 def pattern_bits(pattern: Chem.Mol) -> int:
     """The bits of those atoms and bonds of a pattern that leave no choice."""
     atoms = {a.GetIdx(): atom for a in pattern.GetAtoms() if (atom := _required_atom(a))}
-    bonds = [
-        (bond.GetBeginAtomIdx(), bond.GetEndAtomIdx(), kind)
-        for bond in pattern.GetBonds()
-        if (kind := _KIND_OF_QUERY.get(bond.GetSmarts()))
-    ]
-    return _bits(atoms, [(a, b, kind) for a, b, kind in bonds if a in atoms and b in atoms])
+    arms: dict[int, list[tuple[int, int]]] = {i: [] for i in atoms}
+    for bond in pattern.GetBonds():
+        a, b = bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()
+        if (kind := _KIND_OF_QUERY.get(bond.GetSmarts())) and a in atoms and b in atoms:
+            arms[a].append((kind, b))
+            arms[b].append((kind, a))
+    stars = {i: (atoms[i], tuple((kind, atoms[j]) for kind, j in arms[i])) for i in atoms}
+    bits = 0
+    for i, star in stars.items():
+        bits |= _star_bits(star)
+        for kind, j in arms[i]:
+            bits |= _bond_bits(star, kind, stars[j])
+    return bits
 
 
 def to_bytes(bits: int) -> bytes:
@@ -75,19 +74,10 @@ def _required_atom(atom: Chem.Atom) -> _Atom | None:
     return (element, aromatic) if element else None
 
 
-def _bits(atoms: Mapping[int, _Atom], bonds: Sequence[tuple[int, ...]]) -> int:
-    arms: dict[int, list[_Arm]] = {i: [] for i in atoms}
-    for a, b, kind in bonds:
-        arms[a].append((kind, atoms[b]))
-        arms[b].append((kind, atoms[a]))
-    stars = {i: (atom, tuple(arms[i])) for i, atom in atoms.items()}
-    bits = 0
-    for star in set(stars.values()):
-        bits |= _star_bits(star)
-    for a, b, kind in bonds:
-        if len(arms[a]) > 1 < len(arms[b]):
-            bits |= _bond_bits(stars[a], kind, stars[b])
-    return bits
+@lru_cache(maxsize=1 << 15)
+def _reduced(star: Star) -> _Star:
+    arms = ((_KIND_OF_BOND.get(order, 1), (o.element, o.aromatic)) for order, o in star.arms)
+    return (star.atom.element, star.atom.aromatic), tuple(sorted(arms))
 
 
 @lru_cache(maxsize=1 << 14)

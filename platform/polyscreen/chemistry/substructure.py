@@ -5,48 +5,16 @@ from difflib import get_close_matches
 
 from rdkit import Chem, rdBase
 
-from polyscreen.chemistry.chain import Chain, chain_of
+from polyscreen.chemistry.chain import chain_of
 from polyscreen.chemistry.copolymer import comonomers
+from polyscreen.chemistry.groups import GROUPS as GROUPS
 from polyscreen.chemistry.notation import quoted, read_unit
 from polyscreen.chemistry.perception import parse
 from polyscreen.chemistry.screen import pattern_bits, to_bytes
+from polyscreen.chemistry.traits import traits_of_key
 from polyscreen.errors import InvalidInput
 
 MAX_PATTERN_CHARACTERS = 500
-
-# RDKit calls many fused imides and lactones aromatic, hence the atomic numbers.
-GROUPS = {
-    "alkene": "C=C",
-    "alkyne": "C#C",
-    "amide": "[#6X3;H1,$(*[#6])](=O)[#7X3;!$(*([#6]=O)[#6]=O)]",
-    "amine": "[NX3;!$(N[#6,S,P]=[O,S,N]);!$(N~[!#6;!#1])][#6]",
-    "anhydride": "O=[#6][#8X2][#6]=O",
-    "aromatic_ring": "a",
-    "azo": "[#6]N=N[#6]",
-    "benzene": "c1ccccc1",
-    "carbonate": "[#6]OC(=O)O[#6]",
-    "carboxylic_acid": "[#6]C(=O)[OX2H]",
-    "ester": "[#6X3;H1,$(*[#6])](=O)[#8X2][#6;!$(*=O)]",
-    "ether": "[#6;!$(*=[O,S])][#8X2;!$(o1aaaa1)][#6;!$(*=[O,S])]",
-    "furan": "o1cccc1",
-    "hydroxyl": "[OX2H][#6;!$(*=O)]",
-    "imide": "O=[#6][#7X3][#6]=O",
-    "imine": "[#6X3]=[NX2;!$(N[!#6])]",
-    "ketone": "[#6][#6X3](=O)[#6]",
-    "nitrile": "C#N",
-    "nitro": "[N+](=O)[O-]",
-    "phosphazene": "P=N",
-    "siloxane": "[Si]O[Si]",
-    "sulfide": "[#6][SX2][#6]",
-    "sulfonate": "[#6]S(=O)(=O)O",
-    "sulfone": "[#6][#16X4](=O)(=O)[#6]",
-    "thiophene": "s1cccc1",
-    "trifluoromethyl": "C(F)(F)F",
-    "urea": "[NX3]C(=O)[NX3]",
-    "urethane": "[NX3]C(=O)O[#6]",
-}
-GROUP_SPAN = 6
-"""More backbone atoms in a row than any group is judged by."""
 
 # Counts a pattern's atoms from above, those of its recursive parts too.
 _ATOM = re.compile(r"[A-Za-z*]|#\d")
@@ -64,33 +32,29 @@ class Substructure:
         text = smarts_or_group.strip()
         name = re.sub(r"[\s-]+", "_", text.lower())
         self.group = name if name in GROUPS else None
-        self.smarts = GROUPS.get(name, text)
         self.backbone_only = backbone_only
-        self._pattern = _read_pattern(self.smarts)
-        atoms = len(_ATOM.findall(self.smarts)) if "$" in text else self._pattern.GetNumAtoms()
-        self._span = GROUP_SPAN if self.group else atoms + 1
-        self.bits = pattern_bits(self._pattern)
-        self.screen = to_bytes(self.bits)
+        self.screen = to_bytes(0)
+        if self.group is None:
+            self._pattern = _read_pattern(text)
+            self._span = 1 + (
+                len(_ATOM.findall(text)) if "$" in text else self._pattern.GetNumAtoms()
+            )
+            self.screen = to_bytes(pattern_bits(self._pattern))
 
     def matches(self, psmiles_key: str) -> bool:
         """Whether a homopolymer or copolymer, given by its key, holds the pattern."""
+        if self.group:
+            known = traits_of_key(psmiles_key)
+            return self.group in (known.backbone_groups if self.backbone_only else known.groups)
         chain = chain_of([read_unit(unit) for unit, _ in comonomers(psmiles_key)], self._span)
-        anywhere, in_backbone = self.locate(chain)
-        return in_backbone if self.backbone_only else anywhere
-
-    def locate(self, chain: Chain) -> tuple[bool, bool]:
-        """Whether the pattern is anywhere in a chain, and whether it is in the backbone."""
-        mol, chiral = chain.mol, self.group is None
-        first = mol.GetSubstructMatch(self._pattern, useChirality=chiral)
-        if not first:
-            return False, False
-        has_margin = len(chain.core) < mol.GetNumAtoms()
-        if not has_margin and chain.in_backbone(first):
-            return True, True
-        found = mol.GetSubstructMatches(self._pattern, useChirality=chiral, maxMatches=100_000)
-        if has_margin:
-            found = list(filter(set(chain.core).issuperset, found))
-        return bool(found), any(map(chain.in_backbone, found))
+        mol = chain.mol
+        if not mol.HasSubstructMatch(self._pattern, useChirality=True):
+            return False
+        if not self.backbone_only and len(chain.core) == mol.GetNumAtoms():
+            return True
+        found = mol.GetSubstructMatches(self._pattern, useChirality=True, maxMatches=100_000)
+        in_core = filter(set(chain.core).issuperset, found)
+        return any(map(chain.in_backbone, in_core) if self.backbone_only else in_core)
 
 
 def _read_pattern(smarts: str) -> Chem.Mol:
