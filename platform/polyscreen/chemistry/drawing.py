@@ -72,7 +72,7 @@ def _chain_layout(unit: Unit, aspect: float) -> Points:
     def cost(turn: complex) -> float:
         turned = points * turn
         size = max(np.ptp(turned.real) / aspect, np.ptp(turned.imag), _ROOMY)
-        return float(size * (1 + 0.4 * abs(np.angle(span * turn))))
+        return float(size * (1 + 0.7 * abs(np.angle(span * turn))))
 
     # Turning by twelfths keeps the bonds at their usual angles.
     points *= min(np.exp(1j * np.pi / 6 * np.arange(12)), key=cost)

@@ -81,8 +81,8 @@ def _variants(folders: ModelFolders, psmiles: str) -> _Variants:
     parts = list(islice(every, MOST_PARTS + 1))
     if len(parts) > MOST_PARTS:
         raise InvalidInput(f"Contributions are found for polymers of up to {MOST_PARTS} parts.")
-    parts = [(place, part) for place, part in parts if part.without]
     whole = [(canonicalize(unit), fraction) for unit, fraction in terms]
+    parts = [(place, part) for place, part in parts if part.without not in (None, whole[place][0])]
     compositions = [
         [*whole[:place], (part.without or "", whole[place][1]), *whole[place + 1 :]]
         for place, part in parts

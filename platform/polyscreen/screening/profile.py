@@ -7,7 +7,7 @@ from polyscreen.chemistry.copolymer import comonomers
 from polyscreen.chemistry.traits import traits
 from polyscreen.screening.showing import find_subject, show
 from polyscreen.screening.workspace import Workspace
-from polyscreen.store.suggestions import names_of
+from polyscreen.store.suggestions import monomer_unit, names_of
 
 MOST_NAMES = 100
 
@@ -17,7 +17,7 @@ class Profile:
     id: int | None  # none if it is not stored
     psmiles: str
     names: list[str]
-    comonomers: list[tuple[str, float]]
+    comonomers: list[tuple[str, float]]  # the units that mole fractions count
     is_hypothetical: bool | None
     sa_score: float
     groups: list[str]
@@ -40,7 +40,7 @@ def profile(workspace: Workspace, polymer: str) -> Profile:
         subject.id,
         psmiles,
         list(dict.fromkeys(filter(None, names))),
-        list(comonomers(psmiles)),
+        list(comonomers(monomer_unit(workspace.db, psmiles) or psmiles)),
         subject.predictions.get("is_hypothetical"),
         found.sa_score,
         list(found.groups),

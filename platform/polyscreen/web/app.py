@@ -26,6 +26,8 @@ from polyscreen.web.routes import filling, literature, names, polymers, searchin
 from polyscreen.web.routes import plots as plot_routes
 from polyscreen.web.workspaces import QUERY_SECONDS, Pool
 
+LARGEST_REQUEST = 2_000_000  # uploads have limits of their own
+
 # The page's script chooses the view; see static/main.js.
 PAGES = ("", "scatter", "map", "polymer", "bounds", "upload", "activity", "names", "docs")
 
@@ -39,6 +41,7 @@ def create_app(settings: Settings, token: str | None = None) -> FastAPI:
         version=version("polyscreen"),
         docs_url=None,  # FastAPI's own pages load their scripts from the internet
         redoc_url=None,
+        max_body_size=LARGEST_REQUEST,
         lifespan=_lifespan,
     )
     app.state.pool = Pool(settings)

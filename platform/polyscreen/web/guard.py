@@ -6,15 +6,11 @@ import re
 from pathlib import Path
 
 from starlette.datastructures import MutableHeaders
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 STATIC = Path(__file__).with_name("static")
-UPLOADS = "/api/uploads/"
-LARGEST_UPLOAD = 200_000_000
-LARGEST_REQUEST = 2_000_000
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -52,9 +48,8 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        request = Request(scope)
-        answer = self._own_answer(request) or self.app
-        await answer(scope, _limited(request, receive), send_with_headers)
+        answer = self._own_answer(Request(scope)) or self.app
+        await answer(scope, receive, send_with_headers)
 
     def _own_answer(self, request: Request) -> Response | None:
         host = _HOST.fullmatch(request.headers.get("host", ""))
@@ -100,24 +95,6 @@ def _opens_the_page(request: Request) -> bool:
         and not request.scope["path"].startswith(("/api/", "/openapi"))
         and request.headers.get("sec-fetch-dest", "document") == "document"
     )
-
-
-def _limited(request: Request, receive: Receive) -> Receive:
-    limit = LARGEST_UPLOAD if request.scope["path"].startswith(UPLOADS) else LARGEST_REQUEST
-    too_large = HTTPException(413, f"The limit is {limit / 1e6:g} MB. Use the command line.")
-    received = 0
-
-    async def receive_within_limit() -> Message:
-        nonlocal received
-        if int(request.headers.get("content-length", 0)) > limit:
-            raise too_large
-        message = await receive()
-        received += len(message.get("body", b""))
-        if received > limit:
-            raise too_large
-        return message
-
-    return receive_within_limit
 
 
 def _equal(given: str, secret: str) -> bool:

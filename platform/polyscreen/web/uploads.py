@@ -17,6 +17,8 @@ from polyscreen.errors import InvalidInput
 
 T = TypeVar("T")
 
+LARGEST_TABLE = 200_000_000
+LARGEST_READ_AT_ONCE = 20_000_000  # values and papers are stored within the request
 UPLOAD_SECONDS = 600
 LARGEST_UNPACKED = 2_000_000_000
 MOST_ROWS = 5_000_000

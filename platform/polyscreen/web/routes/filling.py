@@ -16,13 +16,19 @@ from polyscreen.store.jobs import Job, get_job
 from polyscreen.store.polymers import collection_members
 from polyscreen.web.answers import FileFormat, Rows, download, rows_of
 from polyscreen.web.parameters import Count, Id, Strict
-from polyscreen.web.uploads import BODY_IS_A_FILE, MOST_ROWS, Upload, at_most
+from polyscreen.web.uploads import (
+    BODY_IS_A_FILE,
+    LARGEST_READ_AT_ONCE,
+    LARGEST_TABLE,
+    MOST_ROWS,
+    Upload,
+    at_most,
+)
 from polyscreen.web.workspaces import Lent
 
 router = APIRouter(tags=["Filling the database"])
 
 MOST_REJECTED_VALUES = 10_000
-LARGEST_VALUES_FILE = 20_000_000
 
 
 class JobStatus(Strict):
@@ -66,7 +72,9 @@ class Consent(Strict):
     train_on_raw: bool = False
 
 
-@router.post("/uploads/polymers", status_code=202, openapi_extra=BODY_IS_A_FILE)
+@router.post(
+    "/uploads/polymers", status_code=202, max_body_size=LARGEST_TABLE, openapi_extra=BODY_IS_A_FILE
+)
 def load(
     request: Request,
     file: Upload,
@@ -81,7 +89,7 @@ def load(
     return _started(request, workspace, loading.load(workspace, rows, name, queue=True))
 
 
-@router.post("/uploads/values", openapi_extra=BODY_IS_A_FILE)
+@router.post("/uploads/values", max_body_size=LARGEST_READ_AT_ONCE, openapi_extra=BODY_IS_A_FILE)
 def import_values(
     file: Upload,
     workspace: Lent,
@@ -93,9 +101,6 @@ def import_values(
     sheet: str | None = None,
 ) -> Imported:
     """Store the measured or simulated values of the file in the body."""
-    if file.stat().st_size > LARGEST_VALUES_FILE:
-        limit = f"{LARGEST_VALUES_FILE / 1e6:g} MB"
-        raise InvalidInput(f"A file of values may have {limit}. Use `polyscreen data import`.")
     rejections: list[dict[str, Any]] = []
     notes: list[str] = []
 

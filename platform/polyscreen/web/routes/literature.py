@@ -9,7 +9,7 @@ from polyscreen.screening import literature, literature_reports
 from polyscreen.screening.literature_mentions import find_names
 from polyscreen.web.answers import Done, Rows, rows_of
 from polyscreen.web.parameters import Count, Id, Strict
-from polyscreen.web.uploads import BODY_IS_A_FILE, Upload
+from polyscreen.web.uploads import BODY_IS_A_FILE, LARGEST_READ_AT_ONCE, Upload
 from polyscreen.web.workspaces import Lent
 
 router = APIRouter(tags=["Literature"])
@@ -68,7 +68,7 @@ def new_polymers(workspace: Lent, days: Days = 7) -> Rows:
     return rows_of(literature_reports.new_polymers(workspace, days))
 
 
-@router.post("/uploads/papers", openapi_extra=BODY_IS_A_FILE)
+@router.post("/uploads/papers", max_body_size=LARGEST_READ_AT_ONCE, openapi_extra=BODY_IS_A_FILE)
 def import_papers(file: Upload, workspace: Lent) -> Rows:
     """Store the papers of the RIS, BibTeX, PubMed or text file in the body."""
     table, rejected = literature.import_papers(workspace, [file])

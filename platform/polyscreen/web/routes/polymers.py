@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from polyscreen.chemistry.drawing import draw
+from polyscreen.chemistry.polymer import parse_polymer
 from polyscreen.screening import mapping, showing
 from polyscreen.screening.contributions import Contributions, contributions
 from polyscreen.screening.model_folders import active_folders
@@ -96,12 +97,13 @@ def part_contributions(workspace: Lent, polymer: PolymerText, property: str) -> 
 
 @router.get("/drawing", response_class=Response)
 def drawing(
-    psmiles: Annotated[str, Query(max_length=5000, description="As the results give it")],
+    psmiles: Annotated[str, Query(description="A repeat unit, drawn as written, or a copolymer")],
     width: Pixels = 320,
     height: Pixels = 200,
 ) -> Response:
     """Draw a repeat unit, as SVG."""
-    return Response(draw(psmiles, width, height), 200, _DRAWING_HEADERS, "image/svg+xml")
+    key = parse_polymer(psmiles).psmiles if "{" in psmiles else psmiles
+    return Response(draw(key, width, height), 200, _DRAWING_HEADERS, "image/svg+xml")
 
 
 def _with_active_model(workspace: Workspace) -> Workspace:

@@ -10,7 +10,7 @@ const EXAMPLES = [
   {
     title: "High-temperature dielectrics",
     text: "High Tg, a wide band gap and no fluorine, ranked by the chance of meeting both bounds",
-    href: () => url("/", { bounds: ["tg > 200 C", "band_gap_bulk > 4"], without: "F" }),
+    href: () => url("/", { bounds: ["tg > 150 C", "band_gap_bulk > 4"], without: "F" }),
   },
   {
     title: "CO₂/CH₄ membranes",
@@ -24,7 +24,7 @@ const EXAMPLES = [
     href: () =>
       url("/", {
         near: "PET",
-        near_by: ["tg", "tm", "density", "band_gap_bulk"].filter(isModelled),
+        near_by: ["tg", "density_md"].filter(isModelled),
         backbone_contains: "ester",
         lacks: "benzene",
         max_sa_score: 4,

@@ -74,6 +74,14 @@ function keepingPlace(rebuild) {
   for (const section of labelled("details")) section.open = wasOpen.get(section.ariaLabel) ?? section.open;
   const again = labelled("input, select").find((control) => control.ariaLabel === focused?.ariaLabel);
   again?.focus({ preventScroll: true });
-  if (again && typed && again.type !== "checkbox") again.value = focused.value;
+  if (again && typed && again.value !== focused.value) resumeTyping(again, focused.value);
   sidebar.scrollTop = scrollTop;
+}
+
+function resumeTyping(input, text) {
+  input.value = text;
+  // A browser sees no change in text that a script has put there.
+  const commit = () => input.value === text && input.dispatchEvent(new Event("change"));
+  input.onblur = commit;
+  input.onkeydown = (event) => void (event.key === "Enter" && commit());
 }

@@ -17,7 +17,9 @@ export function composition({ comonomers }, signal) {
 
   async function sweep(first, second, own) {
     const { rows } = await get("sweep", { first, second, steps: STEPS }, signal);
-    const ends = h(".ends", {}, [rows[0], rows.at(-1)].map((row) => drawing(row.psmiles, 200, 84)));
+    // A fraction counts units as the copolymers write them, which may be longer than the ends' own.
+    const written = [rows[1], rows.at(-2)].map((row) => mainUnit(row.psmiles));
+    const ends = h(".ends", {}, written.map((unit) => drawing(unit, 200, 84)));
     menu.onchange = () => fill(figure, chart(rows, quantity(menu.value), own), ends);
     menu.onchange();
   }
@@ -37,6 +39,11 @@ export function composition({ comonomers }, signal) {
   }
   const title = units.length > 1 ? "Against composition" : "Its copolymers";
   return h("section.panel", {}, h(".toolbar", {}, h("h2", {}, title), menu), control, figure);
+}
+
+function mainUnit(key) {
+  const terms = [...key.matchAll(/\+?(.+?)\{([\d.]+)\}/g)];
+  return terms.find(([, , fraction]) => fraction > 0.5)?.[1] ?? key;
 }
 
 function chart(rows, about, own) {

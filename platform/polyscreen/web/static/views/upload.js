@@ -7,12 +7,12 @@ import { count, quantity } from "../common/quantities.js";
 import { progress, rejections, rejectionTable, state } from "./jobs.js";
 
 const KINDS = [
-  ["polymers", "Polymers: structures or names"],
-  ["values", "Measured or simulated values"],
-  ["papers", "Papers: RIS, BibTeX, PubMed or text"],
+  ["polymers", "Polymers"],
+  ["values", "Property values"],
+  ["papers", "Papers"],
 ];
 const OPTIONS = { polymers: ["collection", "column", "sheet"], values: ["collection", "column", "sheet", "units"], papers: [] };
-const LARGEST = 200e6;
+const MEGABYTES = { polymers: 200, values: 20, papers: 20 };
 
 export function upload(query, signal) {
   const text = (name, label, placeholder) => field(label, h("input", { name, placeholder }));
@@ -27,7 +27,7 @@ export function upload(query, signal) {
   const kind = select({ name: "kind", onchange: offer }, KINDS);
   offer();
   const file = h("input", { type: "file", name: "file", required: true, "aria-label": "File" });
-  const hint = "Choose or drop a file: CSV, TSV, SMI, Excel, Parquet or JSON, up to 200 MB";
+  const hint = "Choose or drop a table (CSV, SMI, Excel, Parquet, JSON) or references (RIS, BibTeX, PubMed)";
   const sending = form(
     ".stack",
     (fields, outcome) => store(fields, outcome, signal),
@@ -53,7 +53,7 @@ function dropInto(input, event) {
 
 async function store({ kind, file, units, ...options }, outcome, signal) {
   // A browser reports the server's own early refusal only as a broken connection.
-  if (file.size > LARGEST) throw new Error("The limit is 200 MB. Use `polyscreen load`.");
+  if (file.size > 1e6 * MEGABYTES[kind]) throw new Error(`The limit is ${MEGABYTES[kind]} MB. Use the command line.`);
   const [bar, step] = [h("progress", { value: 0 }), h(".muted", {}, "Sending…")];
   fill(outcome, bar, step);
   const onProgress = (share) => {

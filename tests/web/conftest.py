@@ -1,0 +1,94 @@
+"""A real server on a free loopback port, and a real browser."""
+
+import contextlib
+import shutil
+import socket
+import threading
+
+import httpx
+import pytest
+import uvicorn
+from playwright.sync_api import expect, sync_playwright
+
+from polyscreen.settings import Settings
+from polyscreen.web.app import create_app
+
+PATIENCE_MS = 120_000
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """Serves an ASGI application for the length of a block, and gives a client for it."""
+
+    @contextlib.contextmanager
+    def serve(app):
+        listener = socket.create_server(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=3))
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            with httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
+                yield client
+        finally:
+            server.should_exit = True
+            thread.join()
+
+    return serve
+
+
+@pytest.fixture(scope="module")
+def shared_settings(new_database, catalogue_template, tmp_path_factory):
+    return Settings(tmp_path_factory.mktemp("web"), new_database(catalogue_template))
+
+
+@pytest.fixture(scope="module")
+def site(serving, shared_settings):
+    """The catalogue, for the tests that change nothing."""
+    with serving(create_app(shared_settings)) as client:
+        yield client
+
+
+@pytest.fixture
+def own_site(serving, catalogue_workspace):
+    """The catalogue, in the database of `catalogue_workspace` and `cli`."""
+    with serving(create_app(catalogue_workspace.settings)) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("The page is tested in Chromium, which is not on PATH.")
+    quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=program, args=quiet)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    opened = browser.new_page(viewport={"width": 1200, "height": 700})
+    opened.set_default_timeout(PATIENCE_MS)
+    return opened
+
+
+@pytest.fixture
+def page(tab):
+    """Fails the test on a script's error, a breach of the policy, or a dialog."""
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "dialog": lambda dialog: (faults.append(dialog.message), dialog.dismiss()),
+        "console": lambda line: "Content Security" in line.text and faults.append(line.text),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield tab
+    tab.goto("about:blank")
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert not faults
