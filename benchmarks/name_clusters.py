@@ -11,8 +11,10 @@ import argparse
 import csv
 import functools
 import itertools
+import os
+import subprocess
+import sys
 import tempfile
-import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -20,10 +22,10 @@ import numpy as np
 
 from polyscreen.names.lexicon import Lexicon
 from polyscreen.names.reading import as_stored
-from polyscreen.names.records import Status
 from polyscreen.names.scorer import GROUPING_THRESHOLD, Scorer
 from polyscreen.names.suggestions import group, scored
 from polyscreen.screening import names as screening_names
+from polyscreen.settings import Settings
 from polyscreen.training.names.metrics import Scores, pairwise_scores, split_by_cluster
 from polyscreen.training.names.normalizer import LabelledList, fit_trees
 
@@ -200,39 +202,37 @@ def links(folder):
 
 
 def speed(folder):
-    """Through the product's own operations and an embedded database, structures included."""
-    from polyscreen.names import reading
-    from polyscreen.screening import stack
-    from polyscreen.screening.names_lists import cluster_names, resolve_names
-    from polyscreen.screening.workspace import Workspace
-    from polyscreen.settings import Settings
-    from polyscreen.sources.table import PolymerRow
+    """The commands themselves on a new embedded database, start-up and structures included."""
+    listed = folder / "research/names/name_list.csv"
+    count = len(read_rows(listed))
+    print(f"The list of {count:,} names (CPU time is Python's and Java's)")
+    with tempfile.TemporaryDirectory() as home:
+        environment, output = Settings(Path(home)).environment(), Path(home) / "names.csv"
 
-    names = [row["name"] for row in read_rows(folder / "research/names/name_list.csv")]
-    rows = [PolymerRow(line, name) for line, name in enumerate(names)]
-    print(f"The list of {len(names):,} names")
+        def run(*arguments):
+            command = [sys.executable, "-m", "polyscreen.cli", *map(str, arguments)]
+            subprocess.run(command, env=environment, check=True, capture_output=True)
 
-    def timed(title, operation, store):
-        reading.read_name.cache_clear()
-        start, cpu = time.perf_counter(), time.process_time()
-        table = list(operation(workspace, rows, store).rows)
-        wall, cpu = time.perf_counter() - start, time.process_time() - cpu
-        print(
-            f"  {title:32} {wall:5.1f} s, {len(rows) / wall:6,.0f} a second ({cpu:.1f} s of Python)"
-        )
-        return table
+        def timed(title, *arguments):
+            before = os.times()
+            run("names", *arguments, "--output", output)
+            _, _, user, system, wall = np.subtract(os.times(), before)
+            rate = count / (user + system)
+            print(
+                f"  {title:24}{wall:6.1f} s, {user + system:5.1f} s CPU, {rate:6,.0f} a CPU-second"
+            )
+            return read_rows(output)
 
-    with tempfile.TemporaryDirectory() as home, Workspace(Settings(Path(home))) as workspace:
         try:
-            workspace.migrate()
-            clustered = timed("names cluster", cluster_names, False)
-            resolved = timed("names resolve, all new", resolve_names, True)
-            timed("names resolve, all met before", resolve_names, True)
+            run("sql", "SELECT 1")
+            clustered = timed("cluster", "cluster", listed, "--dry-run")
+            resolved = timed("resolve, all new", "resolve", listed)
+            timed("resolve, all met before", "resolve", listed)
         finally:
-            stack.down(workspace)
-    print(f"  {len({row[3] for row in clustered} - {None}):,} clusters;", end=" ")
-    print(f"{sum(row[4] == Status.LINKED for row in resolved):,} names linked,", end=" ")
-    print(f"{sum(bool(row[1]) for row in resolved):,} with a structure")
+            run("down")
+    print(f"  {len({row['cluster'] for row in clustered} - {''}):,} clusters;", end=" ")
+    print(f"{sum(row['status'] == 'linked' for row in resolved):,} names linked,", end=" ")
+    print(f"{sum(bool(row['psmiles']) for row in resolved):,} with a structure")
 
 
 PARTS = {

@@ -69,7 +69,13 @@ def test_a_form_is_told_from_its_parent(text, parent, form):
 
 KINDS = {
     "not_polymer": ["polycrystalline", "polydispersity", "polysulfide shuttle", "polymerase", "42"],
-    "class": ["polyimides", "aromatic polyamide", "poly(alkyl methacrylate)s", "polycarbonates"],
+    "class": [
+        "polyimides",
+        "aromatic polyamide",
+        "poly(alkyl methacrylate)s",
+        "polycarbonates",
+        "epoxy",
+    ],
     "copolymer": ["poly(styrene-co-acrylonitrile)", "PS-b-PMMA", "poly(ethylene-vinyl acetate)"],
     "blend": ["PS/PMMA blend", "polystyrene/polyethylene", "PEDOT:PSS"],
     "homopolymer": ["polyetheretherketone", "polyvinylamine", "nylon 6/6", "polyacrylamide"],

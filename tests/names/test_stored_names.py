@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import psycopg
 import pytest
 
@@ -13,9 +15,10 @@ from polyscreen.screening.names_curation import (
     undo_decision,
 )
 from polyscreen.sources.catalogue import catalogue
+from polyscreen.store.connection import connect
 from polyscreen.store.names import set_mention_counts
 
-DOUBTFUL = "biodegradable poly(butylene succinate)"
+DOUBTFUL = "high impact polystyrene"
 VARIANTS = [
     *("polyvidone", "POLY(VINILYDENE FLUORIDE)", "polystyrne", "polyproplyene", "pvdf", "PVF"),
     *("poly(<i>N</i>‐isopropyl acrylamide)s", r"poly($\varepsilon$-caprolactone)", "Nylon-66"),
@@ -69,6 +72,28 @@ def test_resolve_prints_a_row_for_each_name(workspace, cli):
     assert not workspace.db.execute("SELECT FROM names WHERE name = 'banana'").fetchall()
 
 
+def test_names_placed_at_once_share_their_clusters(workspace):
+    def place(texts):
+        with connect(workspace.url) as db:
+            return [found.cluster_id for found in place_names(db, texts)]
+
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(place, [["polyfoo", "polybar"], ["Poly(bar)", "poly-foo"]])
+    assert first == second[::-1]
+    assert first[0] != first[1]
+
+
+def test_another_release_renews_the_rules_and_keeps_the_decisions(workspace):
+    merge_names(workspace, "PVA", "poly(vinyl acetate)")
+    split_names(workspace, ["polyvidone"])
+    before = workspace.db.execute("TABLE store.names ORDER BY id").fetchall()
+    workspace.db.execute("UPDATE store.name_state SET rules_digest = 'older'")
+    workspace.db.execute("DELETE FROM store.name_rules; UPDATE store.names SET key = 'stale'")
+    place_names(workspace.db, [])
+    assert workspace.db.execute("TABLE store.names ORDER BY id").fetchall() == before
+    assert in_sql(workspace.db, "POLYSTYRENES") == [("polystyrene", "linked")]
+
+
 def test_a_derived_structure_is_stored_with_its_derivation(workspace):
     (found,) = place_names(workspace.db, ["poly(undecyl methacrylate)"])
     query = "SELECT psmiles, derivation FROM name_clusters WHERE id = %s"
@@ -95,11 +120,11 @@ def test_the_label_is_the_most_mentioned_name(workspace):
 def test_a_doubtful_name_waits_for_review(workspace, cli):
     (row,) = cli.rows("names", "resolve", DOUBTFUL)
     assert (row["status"], row["psmiles"]) == ("unknown", None)
-    assert row["candidates"] == "poly(butylene succinate)"
+    assert row["candidates"] == "polystyrene"
     (review,) = cli.rows("names", "review")
 
     cli("names", "review", "--accept", review["id"])
-    assert in_sql(workspace.db, DOUBTFUL) == [("poly(butylene succinate)", "linked")]
+    assert in_sql(workspace.db, DOUBTFUL) == [("polystyrene", "linked")]
     assert cli.rows("names", "review") == []
 
     cli("names", "undo")
@@ -108,14 +133,12 @@ def test_a_doubtful_name_waits_for_review(workspace, cli):
 
 
 def test_a_rejection_is_never_overruled(workspace, cli, tmp_path):
-    (tmp_path / "names.txt").write_text(f"{DOUBTFUL}\nPBS\n")
+    (tmp_path / "names.txt").write_text(f"{DOUBTFUL}\nPS\n")
     first, second = cli.rows("names", "cluster", tmp_path / "names.txt")
     assert first["cluster"] == second["cluster"]
     cli("names", "review", "--reject", cli.rows("names", "review")[0]["id"])
 
-    add_dictionary(
-        workspace.db, [DictionaryEntry(("poly(butylene succinate)", DOUBTFUL), None)], "x"
-    )
+    add_dictionary(workspace.db, [DictionaryEntry(("polystyrene", DOUBTFUL), None)], "x")
     first, second = cli.rows("names", "cluster", tmp_path / "names.txt")
     assert first["cluster"] != second["cluster"]
     assert cli.rows("names", "review") == []

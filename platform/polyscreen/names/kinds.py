@@ -76,7 +76,7 @@ def kind_of(text: str) -> Kind:
     if _SPECIFIC.search(name.roots) or _BY_MONOMERS.search(name.tidy):
         return Kind.HOMOPOLYMER
     head = read_name(_without_remarks(name.tidy))
-    return Kind.CLASS if _CLASS.search(head.roots) else Kind.HOMOPOLYMER
+    return Kind.CLASS if _CLASS.search(by_sound(head.roots.lower())) else Kind.HOMOPOLYMER
 
 
 def _without_remarks(text: str) -> str:

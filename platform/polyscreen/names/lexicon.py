@@ -212,6 +212,7 @@ class Lexicon:
         is_new = entry.method in (Method.NEW, Method.FORM) and not (
             cluster.structure or self.root(cluster.id).source
         )
+        psmiles, unit, derivation = cluster.structure or (None, None, None)
         return Resolution(
             text,
             Status.UNKNOWN if is_new else Status.LINKED,
@@ -220,7 +221,9 @@ class Lexicon:
             cluster.id,
             cluster.label,
             self.root(cluster.id).label if cluster.parent_id else None,
-            *(cluster.structure or (None, None, None)),
+            psmiles,
+            unit,
+            derivation,
             entry.method,
         )
 

@@ -31,6 +31,7 @@ _SHAPES = (
 )
 _QUALITIES = (
     "neat|pure|virgin|pristine|commercial|amorphous|semi-?crystalline|monodispersed?|expanded"
+    "|bio-?(?:degradable|based|compatible)|recycled"
     "|electrospun|linear|(?:high|low)[ -]mol(?:ecular|ar)[ -](?:weight|mass)"
 )
 
@@ -90,6 +91,8 @@ NOT_A_CODE = (
 )
 CODE = (Rule(r"(?<=[A-Z]{2})s$"), Rule(r"(?<=\d)[ .-](?=\d)", ","), Rule(r"[ ().-]"))
 
+_ON_A_RING = "meth|phen|xyl|chlor|brom|hydr|vinyl|tolu|ani|amino|diox"
+
 # On the name in lower case: links and locants, and then one run of letters.
 SEPARATE = (
     Rule(r"poly(?!mer)", " poly "),
@@ -100,10 +103,10 @@ SEPARATE = (
     Rule(r"(?<=[a-z)]) ?- ?(?:graft|g) ?- ?(?: poly )?", "+graft+"),
     Rule(r"(?<=[a-z0-9)]) ?- ?alt ?- ?", "+alt+"),
     Rule(r"^([a-z]+(?: [a-z]+)?)[/-]([a-z ]+) copolymers?$", r"poly \1+co+\2"),
-    Rule(r"\b(?:p\b|para\b|para(?=meth|phen|xyl|chlor|brom|hydr|vinyl|diox|amino))", " 4 "),
-    Rule(r"\b(?:m\b|meta\b|meta(?=meth|phen|xyl|chlor|brom|hydr|vinyl|tolu|amino))", " 3 "),
+    Rule(rf"\b(?:p\b|para\b|para(?={_ON_A_RING}))", " 4 "),
+    Rule(rf"\b(?:m\b|meta\b|meta(?={_ON_A_RING}))", " 3 "),
     Rule(
-        r"\b(?:o\b|ortho\b(?![ -]?ester)|ortho(?=meth|phen|xyl|chlor|brom|hydr|vinyl|tolu|ani|amino))",
+        rf"\b(?:o\b|ortho\b(?![ -]?ester)|ortho(?={_ON_A_RING}))",
         " 2 ",
     ),
     Rule(r"\b(?:tertiary|t)\b(?=[ .-]*(?:but|amyl|pent|oct))", "tert"),

@@ -22,8 +22,8 @@ from polyscreen.names.rules import NOT_A_CODE, STAGES, Rule
 from polyscreen.names.vocabulary import WORDS
 from polyscreen.services.programs import program
 from polyscreen.sources.catalogue import catalogue
+from polyscreen.store import keys, names_decisions
 from polyscreen.store import names as stored
-from polyscreen.store import names_decisions
 from polyscreen.store.connection import Connection
 
 if TYPE_CHECKING:
@@ -88,7 +88,10 @@ class Edit:
 @contextlib.contextmanager
 def editing(db: Connection) -> Iterator[Edit]:
     """What the block does to the lexicon is stored with the rest of its transaction."""
+    from polyscreen.chemistry.canonical import CANONICAL_VERSION
+
     with db.transaction():
+        keys.hold_for_writing(db, CANONICAL_VERSION)
         stored.hold_names(db)
         lexicon = Lexicon(*stored.read_all(db), derive)
         edit = Edit(db, lexicon, dict(lexicon.clusters), dict(lexicon.entries))

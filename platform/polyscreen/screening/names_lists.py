@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from polyscreen.names.kinds import Kind, kind_of
 from polyscreen.names.reading import Name, as_stored
 from polyscreen.names.records import Resolution, Status
 from polyscreen.screening.names import (
@@ -15,7 +16,7 @@ from polyscreen.screening.names import (
 from polyscreen.screening.table import Table
 from polyscreen.screening.workspace import Workspace
 from polyscreen.sources.table import PolymerRow
-from polyscreen.store.names import mention_counts
+from polyscreen.store.names import last_cluster_id, mention_counts
 
 RESOLVE_COLUMNS = (
     *("input", "psmiles", "error", "cluster", "status"),
@@ -30,6 +31,11 @@ def resolve_names(workspace: Workspace, rows: Iterable[PolymerRow], store: bool 
     with workspace.db.transaction(force_rollback=not store):
         found = iter(place_names(workspace.db, _texts(rows), _looks_like_a_polymer))
     results = [_unread(row) if row.error else next(found) for row in rows]
+    if not store:
+        kept = last_cluster_id(workspace.db)
+        results = [
+            r._replace(cluster_id=None) if (r.cluster_id or 0) > kept else r for r in results
+        ]
     counts = Counter(result.status for result in results)
     notes = [", ".join(f"{counts[status]:,} {status}" for status in Status) + "."]
     if any(result.candidates and result.status is Status.UNKNOWN for result in results) and store:
@@ -52,7 +58,7 @@ def _unread(row: PolymerRow) -> Resolution:
 
 def _looks_like_a_polymer(name: Name) -> bool:
     """A typed word such as "banana" or "PXQ" should not become a cluster."""
-    return bool(re.search("poli|nilon", name.key))
+    return bool(re.search("poli|nilon", name.key)) or kind_of(name.text) is not Kind.HOMOPOLYMER
 
 
 def _resolved_row(found: Resolution) -> tuple[object, ...]:
@@ -86,7 +92,7 @@ def cluster_names(workspace: Workspace, rows: Iterable[PolymerRow], store: bool 
         root = lexicon.root(cluster_id).id
         if members:
             grouped[groups.get(root, root), lexicon.clusters[cluster_id].form][cluster_id] = None
-    label_of = {}
+    label_of: dict[int, str] = {}
     for cluster_ids in grouped.values():
         best_known = sorted(
             cluster_ids, key=lambda i: (i not in settled, -len(lexicon.members[i]), i)

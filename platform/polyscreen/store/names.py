@@ -22,6 +22,10 @@ def version(db: Connection) -> str:
     return str(scalar(db, "SELECT version FROM store.name_state"))
 
 
+def last_cluster_id(db: Connection) -> int:
+    return int(scalar(db, "SELECT coalesce(max(id), 0) FROM store.name_clusters"))
+
+
 def rules_digest(db: Connection) -> str:
     return str(scalar(db, "SELECT rules_digest FROM store.name_state"))
 

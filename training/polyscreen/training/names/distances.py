@@ -31,7 +31,8 @@ class LearnedDistance:
 
     def between(self, vectors: NDArray[np.float32]) -> Matrix:
         found = _distances(self.kind, torch.from_numpy(self.project(vectors))).double().numpy()
-        return np.maximum((found + found.T) / 2, 0)
+        symmetric: Matrix = np.maximum((found + found.T) / 2, 0)
+        return symmetric
 
 
 def _distances(kind: str, points: torch.Tensor) -> torch.Tensor:
