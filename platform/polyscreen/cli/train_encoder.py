@@ -97,7 +97,5 @@ def encoder(
     Output(format).emit(Table(["measure", "value"], list(report.items())))
     note(f"The encoder is in {output}. Fit a predictor to it with `train predictor --encoder`.")
     if report["rejected_rows"]:
-        note(
-            f"{report['rejected_rows']:,} rows were rejected; `polyscreen canonicalize FILE` says why."
-        )
+        note(f"{report['rejected_rows']:,} rows were rejected; `canonicalize FILE` says why.")
         sys.exit(SOME_REJECTED)

@@ -11,7 +11,9 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout, gelu, linear
+from torch.nn.functional import dropout, linear, pad
+
+gelu_ = torch.ops.aten.gelu_  # in place, which keeps the widest tensors in the cache
 
 Shapes = Sequence[tuple[int, int]]
 """Packed tokens are groups laid end to end, each of so many polymers of one length."""
@@ -50,8 +52,8 @@ class Config:
 def groups(packed: Tensor, shapes: Shapes) -> list[Tensor]:
     """Views of shape (polymers, length, ...). Filler after the last group is left out."""
     sizes = [rows * length for rows, length in shapes]
-    parts = packed.split([*sizes, len(packed) - sum(sizes)])
-    return [part.unflatten(0, shape) for part, shape in zip(parts, shapes, strict=False)]
+    parts = torch.split(packed, [*sizes, len(packed) - sum(sizes)])
+    return [torch.unflatten(part, 0, shape) for part, shape in zip(parts, shapes, strict=False)]
 
 
 def pack(parts: list[Tensor], total: int) -> Tensor:
@@ -59,6 +61,12 @@ def pack(parts: list[Tensor], total: int) -> Tensor:
     flat = [part.flatten(0, 1) for part in parts]
     filler = flat[0].new_zeros(total - sum(map(len, flat)), *flat[0].shape[1:])
     return torch.cat([*flat, filler])
+
+
+def round_up(values: Tensor, axis: int, step: int) -> Tensor:
+    """Fills an axis up with zeros, as the matrix library compiles a kernel for every new size."""
+    after = (0, 0) * (values.dim() - 1 - axis)
+    return pad(values, (*after, 0, -values.shape[axis] % step)).contiguous()
 
 
 def _module(**children: nn.Module) -> Any:
@@ -112,8 +120,8 @@ class Deberta(nn.Module):
         for layer in self.encoder.layer:
             attended = self._attend(layer.attention.self, states, shapes, buckets)
             states = self._add(layer.attention.output, attended, states)
-            states = self._add(layer.output, gelu(layer.intermediate.dense(states)), states)
-        return states  # type: ignore[no-any-return]
+            states = self._add(layer.output, gelu_(layer.intermediate.dense(states)), states)
+        return states
 
     def _drop(self, states: Tensor) -> Tensor:
         return dropout(states, self.config.hidden_dropout_prob, self.training)
@@ -145,12 +153,14 @@ class Deberta(nn.Module):
             position_keys = weights.pos_key_proj(self.encoder.rel_embeddings.weight)
             position_keys = position_keys.unflatten(1, (heads, -1)).permute(1, 2, 0)
         results = []
-        for group in groups(projected.unflatten(1, (3, heads, -1)), shapes):
+        for group in groups(projected.view(len(states), 3, heads, -1), shapes):
             rows, length = group.shape[:2]
-            queries, keys, values = group.permute(2, 3, 0, 1, 4).contiguous()
+            queries, keys, values = round_up(group.permute(2, 3, 0, 1, 4), 2, 8)
             scores = queries @ keys.mT
             if buckets is not None:
-                by_offset = (queries.flatten(1, 2) @ position_keys).unflatten(1, (rows, length))
-                scores = scores + by_offset.gather(3, buckets[:length, :length].expand_as(scores))
-            results.append((scores.softmax(3) @ values).permute(1, 2, 0, 3).flatten(2))
+                by_offset = (queries.flatten(1, 2) @ position_keys).unflatten(1, (-1, length))
+                scores += by_offset.gather(3, buckets[:length, :length].expand_as(scores))
+            # A softmax along a short last axis is not vectorized, and takes five times as long.
+            shares = scores.movedim(3, 0).contiguous().softmax(0).movedim(0, 3).contiguous()
+            results.append((shares @ values)[:, :rows].permute(1, 2, 0, 3).flatten(2))
         return pack(results, len(states))

@@ -144,7 +144,7 @@ def _load_ours(folder: Path, device: torch.device, dtype: torch.dtype) -> Runner
         config = Config.from_json(json.loads((folder / CONFIG).read_bytes()))
         tokenizer = sentencepiece.SentencePieceProcessor(str(folder / TOKENIZER))
         weights = load_file(folder / WEIGHTS)
-        # The last, affine step commutes with the mean, so it runs once a polymer, in full precision.
+        # The last, affine step commutes with the mean, so it runs once a polymer, in float32.
         axes, origin = (weights.pop(f"axes.{name}").to(device) for name in ("weight", "bias"))
         with torch.random.fork_rng(devices=[]):
             network = Network(config, manifest["context"])

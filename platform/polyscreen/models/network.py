@@ -2,14 +2,10 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, pad
 
-from polyscreen.models.deberta import Config, Deberta, Shapes, groups
+from polyscreen.models.deberta import Config, Deberta, Shapes, gelu_, groups, round_up
 
 DIMENSIONS = 600
-
-# The matrix libraries compile a kernel for every new size, so sizes are rounded up.
-_TOKEN_STEP, _ROW_STEP = 128, 16
 
 
 class Projection(nn.Module):
@@ -24,12 +20,11 @@ class Projection(nn.Module):
     def forward(self, states: Tensor, shapes: Shapes) -> Tensor:
         # The maximum lets one chromophore speak for a long unit, as it does in a band gap.
         units = torch.cat([torch.cat([g.mean(1), g.amax(1)], 1) for g in groups(states, shapes)])
-        filled = pad(units, (0, 0, 0, -len(units) % _ROW_STEP))
-        contexts = self.context(gelu(self.summary(filled)))[: len(units), None]
+        contexts = self.context(gelu_(self.summary(round_up(units, 0, 16))))[: len(units), None]
         pairs = zip(
             groups(self.token(states), shapes), contexts.split([n for n, _ in shapes]), strict=True
         )
-        return torch.cat([gelu(g + context).mean(1, dtype=torch.float32) for g, context in pairs])
+        return torch.cat([gelu_(g + context).mean(1, dtype=torch.float32) for g, context in pairs])
 
 
 class Network(nn.Module):
@@ -42,7 +37,7 @@ class Network(nn.Module):
 
     def forward(self, tokens: Tensor, shapes: Shapes) -> tuple[Tensor, Tensor]:
         """Each token's last state, and each polymer's mean."""
-        states = self.deberta(pad(tokens, (0, -len(tokens) % _TOKEN_STEP)), shapes)
+        states = self.deberta(round_up(tokens, 0, 128), shapes)
         if self.projection:
             pooled = self.projection(states, shapes)
         else:

@@ -5,7 +5,7 @@ acceptors, which counts of atoms cannot. No parameter is fitted to property data
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,7 +56,7 @@ def electronic(chain: ChainGraph) -> tuple[dict[str, float], float]:
     fields = _inductive_fields(chain)
     centres = _pi_centres(chain)
     systems, endless = _systems(centres)
-    bands = _solve(chain, centres, fields, endless) if centres else Bands()
+    bands = _solve(chain, centres, fields, endless) if len(centres) > 1 else Bands()
     mean_field = sum(fields.values()) / len(fields)
     lone_pair, antibonding = _localized_levels(chain, centres, fields)
     sigma = _SIGMA_HOMO - 0.8 * min(fields[atom] for atom in chain.atoms if atom.backbone)
@@ -198,9 +198,11 @@ def _solve(
     phases = np.exp(1j * np.linspace(0, np.pi, points)[:, None] * shift)
     phases = phases if points > 2 else phases.real
 
-    def matrix(values: NDArray[np.float64], sign: int) -> NDArray[np.complex128]:
+    cells: Any = (slice(None), i, j)
+
+    def matrix(values: NDArray[np.float64], sign: int) -> Any:
         half = np.zeros((points, len(index), len(index)), phases.dtype)
-        np.add.at(half, (slice(None), i, j), values * phases)
+        np.add.at(half, cells, values * phases)
         return half + sign * half.conj().swapaxes(1, 2)
 
     energies, states = np.linalg.eigh(matrix(hopping, 1) + np.diag(levels))

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from polyscreen.chemistry.descriptors.graph import Atom, ChainGraph
 
-# Bins for atoms told apart by backbone or side, and for their surroundings out to one bond, and two.
+# Bins for atoms (backbone and side apart), and for their surroundings to one bond and to two.
 BINS = (192, 512, 832)
 
 

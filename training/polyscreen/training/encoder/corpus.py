@@ -1,4 +1,4 @@
-"""The pretraining corpus on disk: canonical strings and their descriptors, read through memory maps."""
+"""The pretraining corpus on disk: canonical strings and their descriptors, memory-mapped."""
 
 import json
 import multiprocessing

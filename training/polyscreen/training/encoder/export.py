@@ -61,7 +61,7 @@ def _fingerprint_axes(pooled: Tensor, head: Tensor) -> tuple[Tensor, dict[str, l
     """
     covariance = pooled.T.cov(correction=0)
     sizes = {group: len(names) for group, names in descriptor_names().items()}
-    *named, environments = head.split([*sizes.values(), len(head) - sum(sizes.values())])
+    *named, environments = torch.split(head, [*sizes.values(), len(head) - sum(sizes.values())])
     parts = dict(zip(sizes, named, strict=True))
     parts["environments"] = _principal(environments, covariance, _ENVIRONMENT_AXES)
     parts = {group: _GROUP_SCALES[group] * rows for group, rows in parts.items()}

@@ -75,7 +75,7 @@ def run(rank: int, plan: Plan) -> None:
     buffer = torch.zeros(sum(p.numel() for p in parameters) + 4, device=device)
     gradient, tallies = buffer[:-4], buffer[-4:]
     for parameter, view in zip(
-        parameters, gradient.split([p.numel() for p in parameters]), strict=True
+        parameters, torch.split(gradient, [p.numel() for p in parameters]), strict=True
     ):
         parameter.grad = view.view_as(parameter)
 
@@ -118,7 +118,7 @@ def _join_group(rank: int, plan: Plan) -> None:
     # The processes share a machine, so nothing need listen beyond it.
     for setting in ("GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME"):
         os.environ.setdefault(setting, "lo0" if os.uname().sysname == "Darwin" else "lo")
-    store = dist.FileStore(str(plan.work / "rendezvous"), plan.processes)
+    store = dist.FileStore(str(plan.work / "rendezvous"), plan.processes)  # type: ignore[attr-defined]
     backend = "nccl" if plan.cuda else "gloo"
     dist.init_process_group(backend, store=store, rank=rank, world_size=plan.processes)
 

@@ -68,9 +68,9 @@ class Student(nn.Module):
         errors = self.descriptor_head(pooled).float() - self._targets(batches)
         named, environments = errors[:, : self.named], errors[:, self.named :] * _ENVIRONMENT_SCALE
         robust = smooth_l1_loss(named, torch.zeros_like(named), reduction="none", beta=0.3)
-        losses = (robust * self.emphasis).sum(1) + _ENVIRONMENT_WEIGHT * environments.square().sum(
+        losses: Tensor = (robust * self.emphasis).sum(
             1
-        )
+        ) + _ENVIRONMENT_WEIGHT * environments.square().sum(1)
         whole = torch.from_numpy(~np.concatenate(masked)).to(losses.device)
         return (losses * whole).sum() / whole.sum().clamp(min=1) + _MASKED_WEIGHT * masked_loss
 
@@ -118,7 +118,7 @@ class Student(nn.Module):
             )
             sizes = {group: len(names) for group, names in descriptor_names().items()}
             sizes["environments"] = len(error) - self.named
-            parts = (values.split(list(sizes.values())) for values in (error, variance))
+            parts = (torch.split(values, list(sizes.values())) for values in (error, variance))
             for group, missed, total in zip(sizes, *parts, strict=True):
                 scores[f"r2_{group}"] = 1 - float(missed.sum() / total.sum().clamp(min=1e-9))
         return scores

@@ -10,7 +10,7 @@ MASK = 2
 
 _BRACKET_ATOM = re.compile(r"\[[^]]+\]")
 _ALPHABET = [chr(code) for code in range(33, 127)]
-_TWO_LETTER_ELEMENTS = "Cl Br Si Se Sn Ge Na Li Al Zn Mg Ca Cd Pb Te Ti Ni Fe Cu As".split()
+_TWO_LETTER_ELEMENTS = ["Cl", "Br", "Si", "Se", "Sn", "Ge", "Na", "Li", "Al", "Zn", "Ca", "Te"]
 _COMMON_BRACKET_ATOMS = 40
 
 
