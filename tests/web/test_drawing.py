@@ -1,3 +1,5 @@
+import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -75,3 +77,10 @@ def test_the_encoder_is_a_transformer():
     np.testing.assert_allclose(model.fit(frame, values).predict(frame), values, atol=0.05)
     with pytest.raises(InvalidPolymer, match="Row 1"):
         Fingerprinter().transform(["*CC*", "*CC("])
+
+
+def test_the_manuals_example_runs(catalogue_workspace):
+    page = (Path(__file__).parents[2] / "docs" / "web.md").read_text()
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], names)
+    assert 150 < names["model"].predict(["*CC(*)CC"])[0] < 400

@@ -50,7 +50,8 @@ def draw(psmiles: str, width: int = 320, height: int = 200, marks: Sequence[Mark
     conformer.Set3D(False)
     mol.AddConformer(conformer)
     for (unit, fraction), start in zip(terms, starts, strict=True):
-        _mark_ends(mol, unit, start, "n" if len(terms) == 1 else f"{fraction:.3g}")
+        # Without the space, the bracket's foot reads as a minus sign.
+        _mark_ends(mol, unit, start, "n" if len(terms) == 1 else f" {fraction:.3g}")
     return _render(mol, width, height, starts, marks)
 
 

@@ -55,11 +55,19 @@ async function show() {
 }
 
 function offerTemperatureUnits() {
-  const units = choice("Temperatures", [["K", "K"], ["°C", "°C"]], temperatureUnit(), (unit) => {
-    localStorage.temperature = unit;
-    offerTemperatureUnits();
-    show();
-  });
+  const units = choice(
+    "Temperatures",
+    [
+      ["K", "K"],
+      ["°C", "°C"],
+    ],
+    temperatureUnit(),
+    (unit) => {
+      localStorage.temperature = unit;
+      offerTemperatureUnits();
+      show();
+    },
+  );
   document.querySelector("#temperature").replaceChildren(units);
 }
 

@@ -4,7 +4,10 @@ const form = document.querySelector("form");
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const request = { method: "POST", headers: { Authorization: `Bearer ${form.token.value.trim()}` } };
+  const request = {
+    method: "POST",
+    headers: { Authorization: `Bearer ${form.token.value.trim()}` },
+  };
   const response = await fetch("/api/session", request).catch(() => null);
   if (response?.ok) location.reload();
   else form.querySelector(".problem").hidden = false;

@@ -7,7 +7,8 @@ function build(element, classes, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "style") Object.assign(element.style, value);
-    else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+    else if (value != null && value !== false)
+      element.setAttribute(name, value === true ? "" : value);
   }
   return fill(element, children);
 }
@@ -87,7 +88,11 @@ export function table(columns, rows, whenEmpty) {
   if (!rows.length) return h("p.muted", {}, whenEmpty);
   const cells = (row) => Object.values(columns).map((cell) => h("td", {}, cell(row)));
   const headings = Object.keys(columns).map((heading) => h("th", {}, heading));
-  const body = h("tbody", {}, rows.map((row) => h("tr", {}, cells(row))));
+  const body = h(
+    "tbody",
+    {},
+    rows.map((row) => h("tr", {}, cells(row))),
+  );
   return h(".scrolling", {}, h("table", {}, h("thead", {}, h("tr", {}, headings)), body));
 }
 

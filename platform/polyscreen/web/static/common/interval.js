@@ -6,12 +6,24 @@ import { scale } from "./scales.js";
 export const OUTSIDE = "Outside the model's domain: it learned from no polymer like this one";
 
 /** `range` is what the bar spans, `wanted` are bounds, and `marks` are measured values. */
-export function intervalBar(about, { value, low, high, inDomain }, range, { wanted = [], marks = [] }) {
+export function intervalBar(
+  about,
+  { value, low, high, inDomain },
+  range,
+  { wanted = [], marks = [] },
+) {
   const place = scale(range, [3, 97], about.isLog).clamped;
   const at = (number) => `${place(number)}%`;
   const band = (kind, from, to, y, height) =>
-    svg(`rect.${kind}`, { x: at(from), width: `${Math.max(0, place(to) - place(from))}%`, y, height, rx: 2 });
-  const label = value != null && `90% interval: ${about.format(low)} to ${about.format(high)} ${about.unit}`;
+    svg(`rect.${kind}`, {
+      x: at(from),
+      width: `${Math.max(0, place(to) - place(from))}%`,
+      y,
+      height,
+      rx: 2,
+    });
+  const label =
+    value != null && `90% interval: ${about.format(low)} to ${about.format(high)} ${about.unit}`;
   return svg(
     `svg.interval${inDomain === false ? ".outside" : ""}`,
     { height: 14, role: "img" },

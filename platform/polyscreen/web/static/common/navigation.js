@@ -21,9 +21,13 @@ export function followLinks(paths) {
 
 /** Takes a URLSearchParams, or an object whose lists repeat and whose blanks are left out. */
 export function url(path, parameters = {}) {
-  const pairs = parameters instanceof URLSearchParams ? [...parameters] : Object.entries(parameters);
+  const pairs =
+    parameters instanceof URLSearchParams ? [...parameters] : Object.entries(parameters);
   const filled = pairs.flatMap(([name, values]) =>
-    [values].flat().filter((value) => value != null && value !== "").map((value) => [name, value]),
+    [values]
+      .flat()
+      .filter((value) => value != null && value !== "")
+      .map((value) => [name, value]),
   );
   return filled.length ? `${path}?${new URLSearchParams(filled)}` : path;
 }

@@ -16,17 +16,21 @@ export function frame(width, height, xAxis, yAxis) {
     "svg.axes",
     { viewBox: `0 0 ${width} ${height}` },
     xAxis.title && [
-      x.ticks(width / 90).map((tick) => [
-        svg("line", { x1: x(tick), x2: x(tick), y1: 10, y2: bottom }),
-        label({ x: x(tick), y: bottom + 17 }, tickLabel(tick)),
-      ]),
+      x
+        .ticks(width / 90)
+        .map((tick) => [
+          svg("line", { x1: x(tick), x2: x(tick), y1: 10, y2: bottom }),
+          label({ x: x(tick), y: bottom + 17 }, tickLabel(tick)),
+        ]),
       label({ x: (left + width) / 2, y: height - 6, class: "title" }, xAxis.title),
     ],
     yAxis.title && [
-      y.ticks(height / 55).map((tick) => [
-        svg("line", { x1: left, x2: width - 14, y1: y(tick), y2: y(tick) }),
-        label({ x: left - 8, y: y(tick) + 4, "text-anchor": "end" }, tickLabel(tick)),
-      ]),
+      y
+        .ticks(height / 55)
+        .map((tick) => [
+          svg("line", { x1: left, x2: width - 14, y1: y(tick), y2: y(tick) }),
+          label({ x: left - 8, y: y(tick) + 4, "text-anchor": "end" }, tickLabel(tick)),
+        ]),
       label({ transform: `translate(14 ${bottom / 2}) rotate(-90)`, class: "title" }, yAxis.title),
     ],
   );
@@ -101,7 +105,10 @@ function draw(element, { points, xAxis, yAxis, describe, overlay, onBox }) {
 }
 
 function paint(placed, width, height) {
-  const canvas = h("canvas", { width: width * devicePixelRatio, height: height * devicePixelRatio });
+  const canvas = h("canvas", {
+    width: width * devicePixelRatio,
+    height: height * devicePixelRatio,
+  });
   const pen = canvas.getContext("2d");
   pen.scale(devicePixelRatio, devicePixelRatio);
   for (const { point, left, top } of placed) {

@@ -23,7 +23,9 @@ export function isModelled(key) {
 export function quantity(text) {
   const parts = text.split("/").map((part) => {
     const key = part.trim();
-    return vocabulary.properties.find((known) => known.key === key) ?? { key, label: key, unit: "1" };
+    return (
+      vocabulary.properties.find((known) => known.key === key) ?? { key, label: key, unit: "1" }
+    );
   });
   const stored = parts.length > 1 || parts[0].unit === "1" ? "" : parts[0].unit;
   const unit = stored === "K" ? temperatureUnit() : stored;
@@ -44,7 +46,8 @@ export function quantity(text) {
     format: (value) => (value == null ? "" : number(shown(value), stored === "K")),
     /** The text of a bound, from limits in the shown unit. */
     bound(low, high) {
-      const limit = (value) => (unit === "°C" ? `${value} C` : stored === "K" ? `${value} K` : value);
+      const limit = (value) =>
+        unit === "°C" ? `${value} C` : stored === "K" ? `${value} K` : value;
       if (high == null) return `${this.key} > ${limit(low)}`;
       return `${low == null ? "" : `${limit(low)} < `}${this.key} < ${limit(high)}`;
     },

@@ -1,6 +1,13 @@
 // From values to positions and colours, and back.
 
-const VIRIDIS = [[68, 1, 84], [65, 68, 135], [42, 120, 142], [34, 168, 132], [122, 209, 81], [253, 231, 37]];
+const VIRIDIS = [
+  [68, 1, 84],
+  [65, 68, 135],
+  [42, 120, 142],
+  [34, 168, 132],
+  [122, 209, 81],
+  [253, 231, 37],
+];
 
 export function scale([low, high], [start, end], isLog = false) {
   const [to, from] = isLog ? [Math.log10, (value) => 10 ** value] : [Number, Number];
@@ -45,7 +52,8 @@ function linearTicks(low, high, wanted) {
   const power = 10 ** Math.floor(Math.log10((high - low) / wanted));
   const step = power * [1, 2, 5, 10].find((factor) => (high - low) / (power * factor) <= wanted);
   const ticks = [];
-  for (let i = Math.ceil(low / step); i * step <= high; i++) ticks.push(Number((i * step).toPrecision(12)));
+  for (let i = Math.ceil(low / step); i * step <= high; i++)
+    ticks.push(Number((i * step).toPrecision(12)));
   return ticks;
 }
 

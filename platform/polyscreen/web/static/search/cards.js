@@ -15,15 +15,23 @@ export function usualProperties() {
 
 /** `binned` gives the bars their ranges and bounds; without it they span these rows. */
 export function cards({ columns, rows }, binned) {
-  const keys = columns.filter((column) => columns.includes(`${column}_low`) || column.includes("/"));
+  const keys = columns.filter(
+    (column) => columns.includes(`${column}_low`) || column.includes("/"),
+  );
   const lines = keys.map(quantity).map((about) => {
     const histogram = binned?.histograms[about.key];
-    const values = rows.flatMap((row) => ["", "_low", "_high"].map((suffix) => row[about.key + suffix]));
+    const values = rows.flatMap((row) =>
+      ["", "_low", "_high"].map((suffix) => row[about.key + suffix]),
+    );
     const spanned = [...values, histogram?.low, histogram?.high].filter((value) => value != null);
     const wanted = binned?.bounds.filter((bound) => bound.quantity === about.key);
     return (row) => line(about, estimateOf(row, about.key), extent(spanned, about.isLog), wanted);
   });
-  return h(".cards", {}, rows.map((row) => card(row, lines)));
+  return h(
+    ".cards",
+    {},
+    rows.map((row) => card(row, lines)),
+  );
 }
 
 function card(row, lines) {
@@ -37,11 +45,23 @@ function card(row, lines) {
       row.chance != null && badge(`${percent(row.chance)} chance`, isLikely ? "good" : "plain"),
       row.distance != null && badge(`distance ${number(row.distance)}`),
       row.in_domain === false && badge("out of domain", "warning"),
-      h("small", { title: "Synthetic accessibility: 1 is easy, 10 hard" }, `SA ${row.sa_score.toFixed(1)}`),
+      h(
+        "small",
+        { title: "Synthetic accessibility: 1 is easy, 10 hard" },
+        `SA ${row.sa_score.toFixed(1)}`,
+      ),
     ),
     drawing(row.psmiles, 300, 140),
-    h(row.name ? "strong.name" : "code.name", { title: row.name ?? row.psmiles }, row.name ?? row.psmiles),
-    h(".estimates", {}, lines.map((line) => line(row))),
+    h(
+      row.name ? "strong.name" : "code.name",
+      { title: row.name ?? row.psmiles },
+      row.name ?? row.psmiles,
+    ),
+    h(
+      ".estimates",
+      {},
+      lines.map((line) => line(row)),
+    ),
   );
 }
 
@@ -49,7 +69,14 @@ function line(about, estimate, range, wanted) {
   return [
     h("span.muted", { title: about.title }, about.short),
     intervalBar(about, estimate, range, { wanted }),
-    h("span.value", {}, outsideFlag(estimate.inDomain), about.format(estimate.value), " ", h("small", {}, about.unit)),
+    h(
+      "span.value",
+      {},
+      outsideFlag(estimate.inDomain),
+      about.format(estimate.value),
+      " ",
+      h("small", {}, about.unit),
+    ),
   ];
 }
 

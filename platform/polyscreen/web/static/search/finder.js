@@ -24,7 +24,11 @@ export function finder() {
   function offer(found, note) {
     [options, active] = [found, -1];
     const item = (option, i) =>
-      h("li", { id: `suggestion-${i}`, role: "option", onclick: () => take(option.act) }, option.content);
+      h(
+        "li",
+        { id: `suggestion-${i}`, role: "option", onclick: () => take(option.act) },
+        option.content,
+      );
     fill(list, options.map(item), note && h("li.note", {}, note));
     list.hidden = !list.children.length;
     input.ariaExpanded = String(!list.hidden);
@@ -67,7 +71,8 @@ export function finder() {
     const exact = answer.polymers.filter(({ name }) => name?.toLowerCase() === text.toLowerCase());
     if (answer.bound) take(() => addBound(answer.bound));
     else if (exact.length === 1) take(() => go(polymerUrl(exact[0].psmiles)));
-    else if (answer.problem || answer.polymers[0]?.name) offer(optionsOf(answer, take), answer.problem);
+    else if (answer.problem || answer.polymers[0]?.name)
+      offer(optionsOf(answer, take), answer.problem);
     else take(() => go(polymerUrl(text)));
   }
 
@@ -104,15 +109,25 @@ function addBound(text) {
 
 function optionsOf({ bound, polymers }, take) {
   if (bound) {
-    return [{ act: () => addBound(bound), content: h("span", {}, "Filter by ", h("code", {}, bound)) }];
+    return [
+      { act: () => addBound(bound), content: h("span", {}, "Filter by ", h("code", {}, bound)) },
+    ];
   }
   return polymers.map(({ name, label, psmiles }) => {
     const onclick = (event) => {
       event.stopPropagation();
       take(() => go(url("/", { near: psmiles })));
     };
-    const text = [h("strong", {}, name ?? "This structure"), label !== name && label, h("code", {}, psmiles)];
-    const content = [drawing(psmiles, 130, 56), h(".text", {}, text), h("button", { onclick }, "Similar")];
+    const text = [
+      h("strong", {}, name ?? "This structure"),
+      label !== name && label,
+      h("code", {}, psmiles),
+    ];
+    const content = [
+      drawing(psmiles, 130, 56),
+      h(".text", {}, text),
+      h("button", { onclick }, "Similar"),
+    ];
     return { act: () => go(polymerUrl(psmiles)), content };
   });
 }

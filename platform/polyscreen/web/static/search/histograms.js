@@ -15,7 +15,11 @@ export function histogramFilters({ histograms, bounds }) {
   const rest = byCategory(keys.filter((key) => !ALWAYS_SHOWN.includes(key)));
   const isBounded = ({ key }) => bounds.some((bound) => bound.quantity === key);
   const group = ([category, members]) => {
-    const element = section(category[0].toUpperCase() + category.slice(1), members.some(isBounded), members.map(filter));
+    const element = section(
+      category[0].toUpperCase() + category.slice(1),
+      members.some(isBounded),
+      members.map(filter),
+    );
     element.classList.add("category");
     return element;
   };
@@ -23,7 +27,9 @@ export function histogramFilters({ histograms, bounds }) {
     "Properties",
     true,
     entry("Add a bound", "tg > 150 C, or a / b > 30", (text) => add("bounds", text)),
-    ALWAYS_SHOWN.filter((key) => key in histograms).map(quantity).map(filter),
+    ALWAYS_SHOWN.filter((key) => key in histograms)
+      .map(quantity)
+      .map(filter),
     rest.map(group),
   );
 }
@@ -47,7 +53,12 @@ function histogramFilter(about, histogram, bounds) {
     }),
   );
   const name = h("span", { title: about.title }, about.short, " ", h("small", {}, about.unit));
-  return h(".histogram", {}, h(".limits", {}, name, boxes), brushable(about, histogram, limits, apply));
+  return h(
+    ".histogram",
+    {},
+    h(".limits", {}, name, boxes),
+    brushable(about, histogram, limits, apply),
+  );
 }
 
 function across(about, { low, high }) {
@@ -105,6 +116,8 @@ function brushable(about, histogram, limits, apply) {
 function bars(kind, counts) {
   const [width, peak] = [WIDTH / counts.length, Math.max(...counts)];
   const bar = (count, i) =>
-    count ? `M${i * width + 0.5} ${BASE}v${-Math.max(1, (count / peak) * (BASE - 3))}h${width - 1}V${BASE}z` : "";
+    count
+      ? `M${i * width + 0.5} ${BASE}v${-Math.max(1, (count / peak) * (BASE - 3))}h${width - 1}V${BASE}z`
+      : "";
   return svg(`path.${kind}`, { d: counts.map(bar).join("") });
 }

@@ -30,30 +30,57 @@ export async function map(element, query, binned, signal) {
 
 function draw(figure, whole, rows, about, signal) {
   // The colours span the bulk of the values, so that a few outliers do not wash them out.
-  const values = rows.map((row) => row.value).filter((value) => value != null).sort((a, b) => a - b);
+  const values = rows
+    .map((row) => row.value)
+    .filter((value) => value != null)
+    .sort((a, b) => a - b);
   const range = [0.02, 0.98].map((share) => values[Math.floor(share * values.length)]);
   const share = scale(range, [0, 1], about.isLog);
   const radius = rows.length < 1500 ? 4 : 2.8;
   const points = [
-    ...rows.filter((row) => !row.matches).map((row) => ({ ...row, colour: "#e2e8f0", radius: 2.2 })),
-    ...rows.filter((row) => row.matches).map((row) => ({ ...row, colour: colour(share(row.value)), radius })),
+    ...rows
+      .filter((row) => !row.matches)
+      .map((row) => ({ ...row, colour: "#e2e8f0", radius: 2.2 })),
+    ...rows
+      .filter((row) => row.matches)
+      .map((row) => ({ ...row, colour: colour(share(row.value)), radius })),
   ];
   const background = `linear-gradient(to right, ${[0, 0.2, 0.4, 0.6, 0.8, 1].map(colour)})`;
   const legend = h(
     ".legend",
     {},
     h("span", {}, about.title),
-    h("span", {}, about.format(range[0]), h("i.ramp", { style: { background } }), about.format(range[1])),
-    h("span.aside", {}, `UMAP of ${count(rows.length)} fingerprints; grey fails the filters. Drag a box to zoom.`),
+    h(
+      "span",
+      {},
+      about.format(range[0]),
+      h("i.ramp", { style: { background } }),
+      about.format(range[1]),
+    ),
+    h(
+      "span.aside",
+      {},
+      `UMAP of ${count(rows.length)} fingerprints; grey fails the filters. Drag a box to zoom.`,
+    ),
   );
   const show = (...box) => {
     const [xAxis, yAxis] = ["x", "y"].map((name, i) => ({
-      range: box[i] ?? extent(rows.map((row) => row[name]), false, 0.03),
+      range:
+        box[i] ??
+        extent(
+          rows.map((row) => row[name]),
+          false,
+          0.03,
+        ),
     }));
     const describe = ({ value }) => [`${about.short}: ${about.format(value)} ${about.unit}`];
     const description = `Map of the fingerprints, coloured by ${about.label}`;
     whole.hidden = !box.length;
-    fill(figure, pointPlot({ points, description, xAxis, yAxis, describe, onBox: show }, signal), legend);
+    fill(
+      figure,
+      pointPlot({ points, description, xAxis, yAxis, describe, onBox: show }, signal),
+      legend,
+    );
   };
   whole.onclick = () => show();
   show();

@@ -33,9 +33,16 @@ export function optionFilters(query) {
     onchange: (event) => change({ [name]: event.target.value.trim() }),
   });
   const box = (name, label, attributes) =>
-    field(label, h("input", { ...bound(name, label), value: query.getAll(name).join(","), ...attributes }));
+    field(
+      label,
+      h("input", { ...bound(name, label), value: query.getAll(name).join(","), ...attributes }),
+    );
   const either = (name, yes, no) => {
-    const options = [["", "Any"], ["false", no], ["true", yes]];
+    const options = [
+      ["", "Any"],
+      ["false", no],
+      ["true", yes],
+    ];
     return choice(name, options, query.get(name) ?? "", (value) => change({ [name]: value }));
   };
   const adding = (name, label) => {
@@ -53,11 +60,25 @@ export function optionFilters(query) {
     section(
       "Chemistry",
       true,
-      h(".pair", {}, box("without", "Without elements", { placeholder: "F, Cl" }),
-        box("only", "Only elements", { placeholder: "C, N, O" })),
-      entry("Add a pattern", "a named group, or SMARTS", (text) => add(place.value, text), { before: place, list: "groups" }),
-      h("datalist", { id: "groups" }, vocabulary.groups.map((value) => h("option", { value }))),
-      box("max_sa_score", "Highest SA score (1 is easy to make, 10 hard)", { type: "number", step: "any" }),
+      h(
+        ".pair",
+        {},
+        box("without", "Without elements", { placeholder: "F, Cl" }),
+        box("only", "Only elements", { placeholder: "C, N, O" }),
+      ),
+      entry("Add a pattern", "a named group, or SMARTS", (text) => add(place.value, text), {
+        before: place,
+        list: "groups",
+      }),
+      h(
+        "datalist",
+        { id: "groups" },
+        vocabulary.groups.map((value) => h("option", { value })),
+      ),
+      box("max_sa_score", "Highest SA score (1 is easy to make, 10 hard)", {
+        type: "number",
+        step: "any",
+      }),
       either("copolymer", "Copolymer", "Homopolymer"),
     ),
     section(
@@ -65,7 +86,10 @@ export function optionFilters(query) {
       true,
       either("hypothetical", "Hypothetical", "Known"),
       either("mentioned", "In papers", "Not in papers"),
-      field("Collection", select(bound("collection", "Collection"), collections, query.get("collection"))),
+      field(
+        "Collection",
+        select(bound("collection", "Collection"), collections, query.get("collection")),
+      ),
     ),
     location.pathname === "/" &&
       section(
@@ -74,8 +98,12 @@ export function optionFilters(query) {
         box("near", "Near a polymer", { placeholder: "a name or a PSMILES" }),
         query.has("near") && adding("near_by", "Near in these, instead of by fingerprint"),
         entry("Pareto goals", "Pareto goals: tg, density:min", (text) => change({ pareto: text })),
-        h(".pair", {}, box("diverse", "A diverse pick of", { type: "number", min: 1 }),
-          box("limit", "At most", { type: "number", min: 1 })),
+        h(
+          ".pair",
+          {},
+          box("diverse", "A diverse pick of", { type: "number", min: 1 }),
+          box("limit", "At most", { type: "number", min: 1 }),
+        ),
         adding("properties", "Also show"),
         h("label.check", {}, ignoring, "Rank out-of-domain predictions like any other"),
       ),

@@ -37,11 +37,22 @@ export async function results(element, query, binned, signal) {
 
 function sorting(query) {
   const [key, direction] = (query.get("sort") ?? "").split(":");
-  const usual = [["near", "Nearness"], ["pareto", "First Pareto goal"], ["bounds", "Chance of meeting the bounds"]];
-  const first = [["", usual.find(([name]) => query.has(name))?.[1] ?? "Order added"], ["sa_score", "SA score"]];
-  if (query.has("bounds") && (query.has("near") || query.has("pareto"))) first.push(["chance", "Chance"]);
+  const usual = [
+    ["near", "Nearness"],
+    ["pareto", "First Pareto goal"],
+    ["bounds", "Chance of meeting the bounds"],
+  ];
+  const first = [
+    ["", usual.find(([name]) => query.has(name))?.[1] ?? "Order added"],
+    ["sa_score", "SA score"],
+  ];
+  if (query.has("bounds") && (query.has("near") || query.has("pareto")))
+    first.push(["chance", "Chance"]);
   const onchange = (event) => change({ sort: event.target.value });
-  const directions = [["max", "Highest"], ["min", "Lowest"]];
+  const directions = [
+    ["max", "Highest"],
+    ["min", "Lowest"],
+  ];
   const chosen = direction ?? (key === "sa_score" ? "min" : "max");
   return [
     h("label.inline", {}, "Rank by", propertyMenu({ onchange }, key, first)),
@@ -51,7 +62,8 @@ function sorting(query) {
 
 export function exports(search) {
   const sql = h(".sql");
-  const file = ([format, name]) => h("a.button", { href: url("/api/export", { ...search, format }) }, name);
+  const file = ([format, name]) =>
+    h("a.button", { href: url("/api/export", { ...search, format }) }, name);
   const toggleSql = async () =>
     fill(sql, !sql.firstChild && h("pre", { tabindex: 0 }, (await get("search/sql", search)).sql));
   const copy = async ({ target }) => {

@@ -9,7 +9,12 @@ import { cards } from "./cards.js";
 import { exports } from "./results.js";
 import { change, filters, setBounds } from "./state.js";
 
-const COLOURS = { inside: "#0f766e70", outside: "#94a3b860", front: "#ea580c", doubtful: "#fdba74" };
+const COLOURS = {
+  inside: "#0f766e70",
+  outside: "#94a3b860",
+  front: "#ea580c",
+  doubtful: "#fdba74",
+};
 const MOST_ON_FRONT = 1000;
 
 export async function scatter(element, query, binned, signal) {
@@ -21,11 +26,16 @@ export async function scatter(element, query, binned, signal) {
   const controls = h(".toolbar", {}, axisControls("x", goals[0]), axisControls("y", goals[1]));
   const sample = await get("scatter", { ...filters(), x, y }, signal).catch((error) => {
     if (signal.aborted) throw error;
-    fill(element, controls, loading(figure, () => Promise.reject(error)));
+    fill(
+      element,
+      controls,
+      loading(figure, () => Promise.reject(error)),
+    );
   });
   if (!sample) return;
   const axes = [sample.x, sample.y].map(quantity);
-  const onBox = async (xs, ys) => setBounds((await binned).bounds, [axes[0], ...xs], [axes[1], ...ys]);
+  const onBox = async (xs, ys) =>
+    setBounds((await binned).bounds, [axes[0], ...xs], [axes[1], ...ys]);
   const show = (front) => fill(figure, plot(sample, front, axes, onBox, signal), legend(sample));
   show([]);
   fill(element, controls, figure, below);
@@ -37,7 +47,12 @@ export async function scatter(element, query, binned, signal) {
     show(front.rows.map((row) => ({ ...row, x: row[sample.x], y: row[sample.y] })));
     fill(
       below,
-      h(".toolbar", {}, h("h2", {}, `On the Pareto front: ${count(front.rows.length)}`), exports(search)),
+      h(
+        ".toolbar",
+        {},
+        h("h2", {}, `On the Pareto front: ${count(front.rows.length)}`),
+        exports(search),
+      ),
       front.notes.map((note) => h("p.notice", {}, note)),
       cards(front, await binned),
     );
@@ -50,14 +65,27 @@ function axisControls(axis, goal) {
   const choose = (top, bottom, direction) =>
     change({ [axis]: top + (bottom && ` / ${bottom}`) + (direction === "min" ? ":min" : "") });
   const menu = (label, onChoose, ...rest) =>
-    propertyMenu({ "aria-label": label, onchange: (event) => onChoose(event.target.value) }, ...rest);
+    propertyMenu(
+      { "aria-label": label, onchange: (event) => onChoose(event.target.value) },
+      ...rest,
+    );
   return h(
     ".axis",
     {},
     h("strong", {}, axis),
     menu(`${axis} axis`, (key) => choose(key, bottom, direction), top),
-    menu(`${axis} axis, divided by`, (key) => choose(top, key, direction), bottom, [["", "÷ nothing"]]),
-    choice(`Better ${axis}`, [["max", "High"], ["min", "Low"]], direction, (to) => choose(top, bottom, to)),
+    menu(`${axis} axis, divided by`, (key) => choose(top, key, direction), bottom, [
+      ["", "÷ nothing"],
+    ]),
+    choice(
+      `Better ${axis}`,
+      [
+        ["max", "High"],
+        ["min", "Low"],
+      ],
+      direction,
+      (to) => choose(top, bottom, to),
+    ),
   );
 }
 
@@ -74,8 +102,15 @@ function plot(sample, front, [across, up], onBox, signal) {
     ...best,
   ];
   if (!points.length) return h("p.empty", {}, "No polymer passes the filters.");
-  const axis = ({ isLog, title }, name) =>
-    ({ range: extent(points.map((point) => point[name]), isLog, 0.04), isLog, title });
+  const axis = ({ isLog, title }, name) => ({
+    range: extent(
+      points.map((point) => point[name]),
+      isLog,
+      0.04,
+    ),
+    isLog,
+    title,
+  });
   const line = (about, value) => `${about.short}: ${about.format(value)} ${about.unit}`;
   return pointPlot(
     {
@@ -84,7 +119,8 @@ function plot(sample, front, [across, up], onBox, signal) {
       xAxis: axis(across, "x"),
       yAxis: axis(up, "y"),
       describe: ({ row }) => [line(across, row.x), line(up, row.y)],
-      overlay: (x, y) => svg("polyline.front", { points: best.map((p) => [x(p.x), y(p.y)]).join(" ") }),
+      overlay: (x, y) =>
+        svg("polyline.front", { points: best.map((p) => [x(p.x), y(p.y)]).join(" ") }),
       onBox,
     },
     signal,

@@ -72,14 +72,18 @@ export function add(name, value) {
 }
 
 export function remove(name, value) {
-  const rest = current().getAll(name).filter((other) => other !== value);
+  const rest = current()
+    .getAll(name)
+    .filter((other) => other !== value);
   change({ [name]: name === "pareto" && rest.length === 1 ? [] : rest });
 }
 
 /** `parsed` are the server's readings of the present bounds; `limits` are `[about, low, high]`. */
 export function setBounds(parsed, ...limits) {
   const replaced = parsed.filter((bound) => limits.some(([about]) => about.key === bound.quantity));
-  const kept = current().getAll("bounds").filter((text) => !replaced.some((b) => b.text === text.trim()));
+  const kept = current()
+    .getAll("bounds")
+    .filter((text) => !replaced.some((b) => b.text === text.trim()));
   const closed = limits.filter(([, low, high]) => low != null || high != null);
   change({ bounds: [...kept, ...closed.map(([about, low, high]) => about.bound(low, high))] });
 }

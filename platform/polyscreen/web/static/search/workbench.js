@@ -14,7 +14,12 @@ import { filters, remove, terms } from "./state.js";
 
 const TABS = { "/": ["Results", results], "/scatter": ["Scatter", scatter], "/map": ["Map", map] };
 
-const [sidebar, heading, tally, content] = [h("aside.filters"), h(), h("span.tally"), h(".content")];
+const [sidebar, heading, tally, content] = [
+  h("aside.filters"),
+  h(),
+  h("span.tally"),
+  h(".content"),
+];
 const element = h(".workbench", {}, sidebar, h(".findings", {}, heading, content));
 let lastBinned = { bounds: [], histograms: {} };
 
@@ -56,7 +61,8 @@ function chips(chosen) {
 }
 
 function describeCounts({ total, matches, total_is_exact, matches_is_exact }) {
-  const rough = (value, isExact) => (isExact ? count(value) : `about ${count(+value.toPrecision(2))}`);
+  const rough = (value, isExact) =>
+    isExact ? count(value) : `about ${count(+value.toPrecision(2))}`;
   const all = `${rough(total, total_is_exact)} polymers`;
   if (!terms(false).length) return all;
   return [h("strong", {}, rough(matches, matches_is_exact)), ` of ${all} pass the filters`];
@@ -71,8 +77,11 @@ function keepingPlace(rebuild) {
   const typed = focused?.matches("input") && focused.value !== focused.defaultValue;
   focused?.addEventListener("change", (event) => event.stopImmediatePropagation(), true);
   rebuild();
-  for (const section of labelled("details")) section.open = wasOpen.get(section.ariaLabel) ?? section.open;
-  const again = labelled("input, select").find((control) => control.ariaLabel === focused?.ariaLabel);
+  for (const section of labelled("details"))
+    section.open = wasOpen.get(section.ariaLabel) ?? section.open;
+  const again = labelled("input, select").find(
+    (control) => control.ariaLabel === focused?.ariaLabel,
+  );
   again?.focus({ preventScroll: true });
   if (again && typed && again.value !== focused.value) resumeTyping(again, focused.value);
   sidebar.scrollTop = scrollTop;

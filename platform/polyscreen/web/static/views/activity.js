@@ -6,7 +6,12 @@ import { polymerUrl } from "../common/navigation.js";
 import { count } from "../common/quantities.js";
 import { progress, rejections, state } from "./jobs.js";
 
-const SERVICES = Object.entries({ crossref: "Crossref", openalex: "OpenAlex", europepmc: "Europe PMC", arxiv: "arXiv" });
+const SERVICES = Object.entries({
+  crossref: "Crossref",
+  openalex: "OpenAlex",
+  europepmc: "Europe PMC",
+  arxiv: "arXiv",
+});
 const NEW_POLYMERS_SHOWN = 30;
 
 export function activity(query, signal) {
@@ -48,7 +53,8 @@ function action(label, outcome, list, work) {
 
 function jobs(signal) {
   const outcome = h(".outcome");
-  const change = (job, label, verb) => action(label, outcome, list, async () => void (await send(`jobs/${job.id}/${verb}`)));
+  const change = (job, label, verb) =>
+    action(label, outcome, list, async () => void (await send(`jobs/${job.id}/${verb}`)));
   const columns = {
     Job: (job) => [h("strong", {}, job.description), h(".muted", {}, `${job.kind}, job ${job.id}`)],
     State: state,
@@ -62,7 +68,9 @@ function jobs(signal) {
         !["running", "done"].includes(job.state) && change(job, "Resume", "retry"),
       ),
   };
-  const list = live("jobs", signal, 1500, (rows) => table(columns, rows, "Nothing has been loaded yet."));
+  const list = live("jobs", signal, 1500, (rows) =>
+    table(columns, rows, "Nothing has been loaded yet."),
+  );
   return panel("Jobs", list, outcome);
 }
 
@@ -71,12 +79,21 @@ function feeds(signal) {
   const run = async (feed) => (await send(`feeds/${feed.id}/run`)).notes.join(" ");
   const remove = async (feed) => (await send(`feeds/${feed.id}`, {}, "DELETE")).message;
   const columns = {
-    Feed: (feed) => [h("strong", {}, feed.query), h(".muted", {}, `${feed.service}, every ${feed.every}`)],
+    Feed: (feed) => [
+      h("strong", {}, feed.query),
+      h(".muted", {}, `${feed.service}, every ${feed.every}`),
+    ],
     Papers: (feed) => count(feed.papers),
-    "Last run": (feed) => (feed.error ? [badge("failed", "bad"), h(".muted", {}, feed.error)] : when(feed.last_success)),
+    "Last run": (feed) =>
+      feed.error ? [badge("failed", "bad"), h(".muted", {}, feed.error)] : when(feed.last_success),
     Due: (feed) => when(feed.next_run),
     "": (feed) =>
-      h(".actions", {}, action("Run now", outcome, list, () => run(feed)), action("Remove", outcome, list, () => remove(feed))),
+      h(
+        ".actions",
+        {},
+        action("Run now", outcome, list, () => run(feed)),
+        action("Remove", outcome, list, () => remove(feed)),
+      ),
   };
   const list = live("feeds", signal, 10_000, (rows) => table(columns, rows, "No feed is saved."));
   const save = async (fields) => {
@@ -101,19 +118,29 @@ function mentionTable(rows) {
     Kind: (row) => [row.kind, " ", row.is_new_structure && badge("new structure", "good")],
     Papers: (row) => count(row.papers),
   };
-  return table(columns, rows.slice(0, NEW_POLYMERS_SHOWN), "No polymer is new to the stored papers.");
+  return table(
+    columns,
+    rows.slice(0, NEW_POLYMERS_SHOWN),
+    "No polymer is new to the stored papers.",
+  );
 }
 
 function serviceTable(rows) {
   const tones = { running: "good", stopped: "warning" };
   const columns = {
     Item: (row) => row.item,
-    State: (row) => (Object.hasOwn(tones, row.state) ? badge(row.state, tones[row.state]) : row.state),
+    State: (row) =>
+      Object.hasOwn(tones, row.state) ? badge(row.state, tones[row.state]) : row.state,
     Detail: (row) => row.detail,
   };
-  return table(columns, rows.filter((row) => !row.item.startsWith("job ")));
+  return table(
+    columns,
+    rows.filter((row) => !row.item.startsWith("job ")),
+  );
 }
 
 function when(time) {
-  return time ? new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : "never";
+  return time
+    ? new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })
+    : "never";
 }

@@ -19,7 +19,8 @@ export async function bounds(query, signal) {
     Minimum: extreme("minimum", "min"),
     Mean: value("mean"),
     Maximum: extreme("maximum", "max"),
-    Distribution: ({ about }) => about.key in histograms && h(".histogram", {}, shape(about, histograms[about.key])),
+    Distribution: ({ about }) =>
+      about.key in histograms && h(".histogram", {}, shape(about, histograms[about.key])),
   };
   const ranges = loading(h(), (element) =>
     poll(signal, 1000, async () => {
@@ -35,7 +36,11 @@ export async function bounds(query, signal) {
     ".page.narrow",
     {},
     h("h1", {}, "Property bounds"),
-    h("p.muted", {}, "The lowest, mean and highest prediction over every stored polymer, in its model's domain or not."),
+    h(
+      "p.muted",
+      {},
+      "The lowest, mean and highest prediction over every stored polymer, in its model's domain or not.",
+    ),
     h("section.panel", {}, ranges),
     unavailable.length > 0 && panel("Properties with no model", table(lacking, unavailable)),
   );

@@ -27,24 +27,39 @@ export function contributions(psmiles, signal) {
 
   onchange();
   const control = h("label.inline", {}, "Colour atoms by", menu);
-  return h("section.panel", {}, h(".toolbar", {}, h("h2", {}, "Structure"), control), picture, details);
+  return h(
+    "section.panel",
+    {},
+    h(".toolbar", {}, h("h2", {}, "Structure"), control),
+    picture,
+    details,
+  );
 }
 
 function explanation({ property, parts }) {
   const about = quantity(property);
   const effect = ({ change }) =>
-    about.isLog ? `× ${number(10 ** change)}` : `${change > 0 ? "+" : ""}${number(change)} ${about.unit}`;
+    about.isLog
+      ? `× ${number(10 ** change)}`
+      : `${change > 0 ? "+" : ""}${number(change)} ${about.unit}`;
   const columns = {
     Part: (part) => h("code", {}, part.part),
     Effect: (part) => h("span.value", {}, outsideFlag(part.in_domain), effect(part)),
-    "Without it": (part) => h("span.value", {}, `${about.format(part.value_without)} ${about.unit}`),
-    "": (part) => h("a", { href: polymerUrl(part.psmiles_without) }, drawing(part.psmiles_without, 220, 70)),
+    "Without it": (part) =>
+      h("span.value", {}, `${about.format(part.value_without)} ${about.unit}`),
+    "": (part) =>
+      h("a", { href: polymerUrl(part.psmiles_without) }, drawing(part.psmiles_without, 220, 70)),
   };
   const key = (kind, verb) => h("span", {}, h(`i.dot.${kind}`), `${verb} ${about.short}`);
   const unit = h("span.aside", {}, about.isLog ? "as a factor" : about.unit && `in ${about.unit}`);
   return [
     h(".legend", {}, key("raises", "raises"), key("lowers", "lowers"), unit),
-    h("details", {}, h("summary", {}, "Part by part"), h("p.muted", {}, METHOD),
-      table(columns, parts, "No part of it can be taken out.")),
+    h(
+      "details",
+      {},
+      h("summary", {}, "Part by part"),
+      h("p.muted", {}, METHOD),
+      table(columns, parts, "No part of it can be taken out."),
+    ),
   ];
 }

@@ -4,7 +4,13 @@ import { get } from "../common/api.js";
 import { badge, h, table } from "../common/dom.js";
 import { count } from "../common/quantities.js";
 
-const TONES = { done: "good", running: "busy", failed: "bad", cancelled: "warning", interrupted: "warning" };
+const TONES = {
+  done: "good",
+  running: "busy",
+  failed: "bad",
+  cancelled: "warning",
+  interrupted: "warning",
+};
 const REJECTIONS_SHOWN = 200;
 
 export function state(job) {
@@ -35,12 +41,20 @@ export function rejectionTable(rows, total) {
     Why: (row) => row.error,
   };
   const shown = rows.slice(0, REJECTIONS_SHOWN);
-  const note = total > shown.length && h("p.muted", {}, `The first ${shown.length} of ${count(total)}.`);
+  const note =
+    total > shown.length && h("p.muted", {}, `The first ${shown.length} of ${count(total)}.`);
   return [table(columns, shown), note];
 }
 
 export async function rejections(job, signal) {
   const { rows } = await get(`jobs/${job.id}/rejects`, { limit: REJECTIONS_SHOWN }, signal);
-  const download = h("a.button", { href: `/api/jobs/${job.id}/rejects/export` }, "Download, to mend and load again");
-  return [h(".toolbar", {}, h("h2", {}, "Rejected rows"), download), rejectionTable(rows, job.rejected)];
+  const download = h(
+    "a.button",
+    { href: `/api/jobs/${job.id}/rejects/export` },
+    "Download, to mend and load again",
+  );
+  return [
+    h(".toolbar", {}, h("h2", {}, "Rejected rows"), download),
+    rejectionTable(rows, job.rejected),
+  ];
 }

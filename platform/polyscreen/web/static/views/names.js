@@ -16,7 +16,10 @@ export async function names(query, signal) {
       get("names/decisions", {}, signal),
     ]);
     fill(queue, table(reviewColumns, reviews.rows, "No name is waiting for review."));
-    fill(history, table(decisionColumns, decisions.rows.reverse().slice(0, DECISIONS_SHOWN), "None yet."));
+    fill(
+      history,
+      table(decisionColumns, decisions.rows.reverse().slice(0, DECISIONS_SHOWN), "None yet."),
+    );
   }
 
   const button = (selector, label, endpoint) => {
@@ -33,11 +36,21 @@ export async function names(query, signal) {
     Structure: (row) => structure(row.psmiles),
     Score: (row) => row.score.toFixed(2),
     "": ({ id }) =>
-      h(".actions", {}, button("button.primary", "Same", `reviews/${id}/accept`), button("button", "Different", `reviews/${id}/reject`)),
+      h(
+        ".actions",
+        {},
+        button("button.primary", "Same", `reviews/${id}/accept`),
+        button("button", "Different", `reviews/${id}/reject`),
+      ),
   };
   const decisionColumns = {
     Decision: (row) => row.description,
-    "": (row) => h(".actions", {}, row.undone ? badge("undone") : button("button", "Undo", `decisions/${row.id}/undo`)),
+    "": (row) =>
+      h(
+        ".actions",
+        {},
+        row.undone ? badge("undone") : button("button", "Undo", `decisions/${row.id}/undo`),
+      ),
   };
   const changing = (selector, act, ...children) =>
     form(selector, async (fields) => [await act(fields), await refresh()], children);
@@ -51,18 +64,41 @@ export async function names(query, signal) {
     panel("Review queue", queue, outcome),
     panel(
       "Resolve a list",
-      changing(".stack", resolve,
-        h("textarea", { name: "text", rows: 3, required: true, placeholder: "One name on each line", "aria-label": "Names" }),
-        h("label.check", {}, h("input", { type: "checkbox", name: "store" }), "Keep new names, and queue the doubtful ones"),
-        h("button", {}, "Resolve")),
+      changing(
+        ".stack",
+        resolve,
+        h("textarea", {
+          name: "text",
+          rows: 3,
+          required: true,
+          placeholder: "One name on each line",
+          "aria-label": "Names",
+        }),
+        h(
+          "label.check",
+          {},
+          h("input", { type: "checkbox", name: "store" }),
+          "Keep new names, and queue the doubtful ones",
+        ),
+        h("button", {}, "Resolve"),
+      ),
     ),
     panel(
       "Decisions",
       history,
-      changing(".fields", async (fields) => void (await send("names/merge", fields)),
-        box("name", "This name"), box("other", "is the same polymer as"), h("button", {}, "Merge")),
-      changing(".fields", async ({ name }) => void (await send("names/split", { names: [name] })),
-        box("name", "This name is not the polymer that it is linked to"), h("button", {}, "Split")),
+      changing(
+        ".fields",
+        async (fields) => void (await send("names/merge", fields)),
+        box("name", "This name"),
+        box("other", "is the same polymer as"),
+        h("button", {}, "Merge"),
+      ),
+      changing(
+        ".fields",
+        async ({ name }) => void (await send("names/split", { names: [name] })),
+        box("name", "This name is not the polymer that it is linked to"),
+        h("button", {}, "Split"),
+      ),
     ),
   );
 }

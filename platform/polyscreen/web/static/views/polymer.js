@@ -16,7 +16,8 @@ export async function polymer(query, signal) {
   const binned = get("histograms", {}, signal).catch(() => undefined);
   const profile = await get("polymer", { polymer: query.get("polymer") }, signal);
   const { psmiles, names } = profile;
-  const title = names[0] ?? (profile.comonomers.length > 1 ? "Unnamed copolymer" : "Unnamed polymer");
+  const title =
+    names[0] ?? (profile.comonomers.length > 1 ? "Unnamed copolymer" : "Unnamed polymer");
   document.title = `${names[0] ?? psmiles} · polyscreen`;
   const near = { near: psmiles, limit: NEIGHBOURS, properties: usualProperties() };
   const later = (content) => loading(h(), async (element) => fill(element, await content()));
@@ -38,9 +39,17 @@ export async function polymer(query, signal) {
         contributions(psmiles, signal),
         composition(profile, signal),
         panel("Names and chemistry", facts(profile)),
-        panel("Papers", later(async () => papers(await get("papers", { polymer: psmiles, limit: PAPERS }, signal)))),
+        panel(
+          "Papers",
+          later(async () =>
+            papers(await get("papers", { polymer: psmiles, limit: PAPERS }, signal)),
+          ),
+        ),
       ),
-      panel("Properties", later(async () => properties(profile.properties, await binned))),
+      panel(
+        "Properties",
+        later(async () => properties(profile.properties, await binned)),
+      ),
     ),
     h("h2", {}, "Nearest neighbours"),
     later(async () => cards(await get("search", near, signal), await binned)),
@@ -54,19 +63,29 @@ function origin({ id, is_hypothetical }) {
 
 function facts({ id, names, groups, backbone_groups, sa_score, entries }) {
   const link = (name) => (value) =>
-    h("a.badge", { href: url("/", { [name]: value }) }, name === "collection" ? value : value.replace("_", " "));
+    h(
+      "a.badge",
+      { href: url("/", { [name]: value }) },
+      name === "collection" ? value : value.replace("_", " "),
+    );
   const distinct = (name) => [...new Set(entries.map((entry) => entry[name]).filter(Boolean))];
   const listed = {
     "Also called": names.slice(1).map((name) => badge(name)),
     "In the backbone": backbone_groups.map(link("backbone_contains")),
-    "Other groups": groups.filter((group) => !backbone_groups.includes(group)).map(link("contains")),
+    "Other groups": groups
+      .filter((group) => !backbone_groups.includes(group))
+      .map(link("contains")),
     "SA score": [`${sa_score.toFixed(1)}, where 1 is easy to make and 10 hard`],
     Collections: distinct("collection").map(link("collection")),
     "Your ids": distinct("external_id").map((text) => badge(text)),
     Id: id == null ? [] : [String(id)],
   };
   const filled = Object.entries(listed).filter(([, items]) => items.length);
-  return h("dl", {}, filled.map(([term, items]) => [h("dt", {}, term), h("dd", {}, items)]));
+  return h(
+    "dl",
+    {},
+    filled.map(([term, items]) => [h("dt", {}, term), h("dd", {}, items)]),
+  );
 }
 
 function papers({ rows }) {
@@ -76,7 +95,10 @@ function papers({ rows }) {
     return h("li", {}, heading, h(".muted", {}, [journal, year].filter(Boolean).join(", ")));
   };
   if (!rows.length) return h("p.muted", {}, "No stored paper mentions it.");
-  return [h("ul.papers", {}, rows.map(paper)), rows.length === PAPERS && h("p.muted", {}, `The latest ${PAPERS}.`)];
+  return [
+    h("ul.papers", {}, rows.map(paper)),
+    rows.length === PAPERS && h("p.muted", {}, `The latest ${PAPERS}.`),
+  ];
 }
 
 function properties(rows, binned) {
@@ -87,13 +109,20 @@ function properties(rows, binned) {
     const marks = imported.map((row) => row.measured ?? row.simulated);
     const histogram = binned?.histograms[about.key];
     const spanned = [low, high, ...marks, histogram?.low, histogram?.high].filter((v) => v != null);
-    const bar = intervalBar(about, { value, low, high, inDomain }, extent(spanned, about.isLog), { marks });
+    const bar = intervalBar(about, { value, low, high, inDomain }, extent(spanned, about.isLog), {
+      marks,
+    });
     return h(
       "tr",
       {},
       h("td", {}, about.label, " ", h("small", {}, about.unit)),
       h("td.value", {}, outsideFlag(inDomain), h("strong", {}, about.format(value))),
-      h("td.range", {}, bar, value != null && h("small", {}, `${about.format(low)} to ${about.format(high)}`)),
+      h(
+        "td.range",
+        {},
+        bar,
+        value != null && h("small", {}, `${about.format(low)} to ${about.format(high)}`),
+      ),
       h("td", {}, measured(about, imported)),
     );
   };
@@ -103,14 +132,24 @@ function properties(rows, binned) {
   const groups = byCategory([...new Set(rows.map((row) => row.property))]).map(group);
   return [
     h(".scrolling", {}, h("table.properties", {}, h("thead", {}, h("tr", {}, headings)), groups)),
-    h("p.muted", {}, outsideFlag(false), "is outside the model's domain. Each bar spans the database."),
+    h(
+      "p.muted",
+      {},
+      outsideFlag(false),
+      "is outside the model's domain. Each bar spans the database.",
+    ),
   ];
 }
 
 function measured(about, rows) {
   const item = ({ measured, simulated, method, source }) =>
-    h(".measurement", {}, h("strong", {}, about.format(measured ?? simulated)), " ",
-      h("small", {}, method === "experiment" ? source : `${method.toUpperCase()}, ${source}`));
+    h(
+      ".measurement",
+      {},
+      h("strong", {}, about.format(measured ?? simulated)),
+      " ",
+      h("small", {}, method === "experiment" ? source : `${method.toUpperCase()}, ${source}`),
+    );
   const rest = rows.slice(VALUES_LISTED);
   return [
     rows.slice(0, VALUES_LISTED).map(item),

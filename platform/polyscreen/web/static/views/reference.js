@@ -15,7 +15,13 @@ export async function reference(query, signal) {
     ".page.narrow",
     {},
     h("h1", {}, "JSON API"),
-    h("p.muted", {}, api.info.summary, " For programs: ", h("a", { href: "/openapi.json" }, "openapi.json")),
+    h(
+      "p.muted",
+      {},
+      api.info.summary,
+      " For programs: ",
+      h("a", { href: "/openapi.json" }, "openapi.json"),
+    ),
     [...subjects].map(([tag, endpoints]) => panel(tag, endpoints)),
   );
 }
@@ -35,11 +41,28 @@ function endpoint(api, method, path, { description, parameters = [], requestBody
     Type: (row) => typeOf(row.schema),
     Meaning: (row) => row.schema.description,
   };
-  const summary = h("summary", {}, badge(method.toUpperCase(), method === "get" ? "good" : "busy"), h("code", {}, path), description);
-  return h("details.endpoint", {}, summary, table(columns, [...parameters, ...fields], "No parameters."));
+  const summary = h(
+    "summary",
+    {},
+    badge(method.toUpperCase(), method === "get" ? "good" : "busy"),
+    h("code", {}, path),
+    description,
+  );
+  return h(
+    "details.endpoint",
+    {},
+    summary,
+    table(columns, [...parameters, ...fields], "No parameters."),
+  );
 }
 
 function typeOf(schema) {
-  if (schema.anyOf) return schema.anyOf.filter((each) => each.type !== "null").map(typeOf).join(" or ");
-  return schema.enum?.join(", ") ?? (schema.items ? `list of ${typeOf(schema.items)}s` : schema.type);
+  if (schema.anyOf)
+    return schema.anyOf
+      .filter((each) => each.type !== "null")
+      .map(typeOf)
+      .join(" or ");
+  return (
+    schema.enum?.join(", ") ?? (schema.items ? `list of ${typeOf(schema.items)}s` : schema.type)
+  );
 }

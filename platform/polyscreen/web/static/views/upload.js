@@ -11,7 +11,11 @@ const KINDS = [
   ["values", "Property values"],
   ["papers", "Papers"],
 ];
-const OPTIONS = { polymers: ["collection", "column", "sheet"], values: ["collection", "column", "sheet", "units"], papers: [] };
+const OPTIONS = {
+  polymers: ["collection", "column", "sheet"],
+  values: ["collection", "column", "sheet", "units"],
+  papers: [],
+};
 const MEGABYTES = { polymers: 200, values: 20, papers: 20 };
 
 export function upload(query, signal) {
@@ -23,27 +27,52 @@ export function upload(query, signal) {
     units: text("units", "Units that the file lacks", "tg=C, density=g/cm3"),
   };
   const shown = h(".fields");
-  const offer = () => fill(shown, field("It holds", kind), OPTIONS[kind.value].map((name) => options[name]));
+  const offer = () =>
+    fill(
+      shown,
+      field("It holds", kind),
+      OPTIONS[kind.value].map((name) => options[name]),
+    );
   const kind = select({ name: "kind", onchange: offer }, KINDS);
   offer();
   const file = h("input", { type: "file", name: "file", required: true, "aria-label": "File" });
-  const hint = "Choose or drop a table (CSV, SMI, Excel, Parquet, JSON) or references (RIS, BibTeX, PubMed)";
+  const hint =
+    "Choose or drop a table (CSV, SMI, Excel, Parquet, JSON) or references (RIS, BibTeX, PubMed)";
   const sending = form(
     ".stack",
     (fields, outcome) => store(fields, outcome, signal),
-    h("label.drop", { ondragover: (event) => event.preventDefault(), ondrop: (event) => dropInto(file, event) }, hint, file),
+    h(
+      "label.drop",
+      { ondragover: (event) => event.preventDefault(), ondrop: (event) => dropInto(file, event) },
+      hint,
+      file,
+    ),
     shown,
     h("button.primary", {}, "Upload"),
   );
-  const whole = (name, label, value) => field(label, h("input", { name, type: "number", min: 0, value, required: true }));
+  const whole = (name, label, value) =>
+    field(label, h("input", { name, type: "number", min: 0, value, required: true }));
   const generating = form(
     ".stack",
-    async (fields, outcome) => follow(await send("generate", { ...fields, elements: [fields.elements] }), outcome, signal),
+    async (fields, outcome) =>
+      follow(await send("generate", { ...fields, elements: [fields.elements] }), outcome, signal),
     h("p.muted", {}, "Recombine fragments of the catalogue into hypothetical polymers."),
-    h(".fields", {}, whole("count", "How many", 1000), whole("seed", "Seed", 1), text("elements", "Only these elements", "any")),
+    h(
+      ".fields",
+      {},
+      whole("count", "How many", 1000),
+      whole("seed", "Seed", 1),
+      text("elements", "Only these elements", "any"),
+    ),
     h("button", {}, "Generate"),
   );
-  return h(".page.narrow", {}, h("h1", {}, "Add to the database"), panel("Upload a file", sending), panel("Generate candidates", generating));
+  return h(
+    ".page.narrow",
+    {},
+    h("h1", {}, "Add to the database"),
+    panel("Upload a file", sending),
+    panel("Generate candidates", generating),
+  );
 }
 
 function dropInto(input, event) {
@@ -53,7 +82,8 @@ function dropInto(input, event) {
 
 async function store({ kind, file, units, ...options }, outcome, signal) {
   // A browser reports the server's own early refusal only as a broken connection.
-  if (file.size > 1e6 * MEGABYTES[kind]) throw new Error(`The limit is ${MEGABYTES[kind]} MB. Use the command line.`);
+  if (file.size > 1e6 * MEGABYTES[kind])
+    throw new Error(`The limit is ${MEGABYTES[kind]} MB. Use the command line.`);
   const [bar, step] = [h("progress", { value: 0 }), h(".muted", {}, "Sending…")];
   fill(outcome, bar, step);
   const onProgress = (share) => {
@@ -61,13 +91,21 @@ async function store({ kind, file, units, ...options }, outcome, signal) {
     bar.removeAttribute("value");
     fill(step, "Reading…");
   };
-  const answer = await sendFile(`uploads/${kind}`, { ...options, units: units?.split(",") }, file, onProgress);
+  const answer = await sendFile(
+    `uploads/${kind}`,
+    { ...options, units: units?.split(",") },
+    file,
+    onProgress,
+  );
   if (kind === "polymers") return follow(answer, outcome, signal);
   return kind === "values" ? storedValues(answer) : storedPapers(answer);
 }
 
 async function follow(job, outcome, signal) {
-  const summary = () => [h(".toolbar", {}, h("h2", {}, job.description), state(job)), progress(job)];
+  const summary = () => [
+    h(".toolbar", {}, h("h2", {}, job.description), state(job)),
+    progress(job),
+  ];
   await poll(signal, 400, async () => {
     job = await get(`jobs/${job.id}`, {}, signal);
     fill(outcome, summary());
