@@ -1,6 +1,7 @@
 import contextlib
 import gzip
 import re
+import signal
 import socket
 import subprocess
 from http.client import HTTPConnection
@@ -80,6 +81,8 @@ def test_the_command_serves_on_loopback(workspace, cli, monkeypatch):
         assert "empty" in site.get("/api/search").json()["notes"][0]
         assert site.get("/api/histograms").json()["total"] == 0
     assert "another --port" in cli("serve", "--port", port, status=1).err
+    process.send_signal(signal.SIGINT)
+    assert process.wait(120) == 0
 
 
 def test_text_is_never_a_file_on_the_server(site, tmp_path):

@@ -1,5 +1,6 @@
 """The command that serves the web page and the JSON API."""
 
+import contextlib
 import socket
 
 import click
@@ -47,7 +48,8 @@ def serve(port: int, host: str, token: str | None) -> None:
         )
         address = f"[{host}]" if ":" in host else host
         note(f"Serving on http://{address}:{listener.getsockname()[1]}/ until Ctrl-C.")
-        uvicorn.Server(config).run([listener])
+        with contextlib.suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
 
 
 def _is_usable(token: str) -> bool:

@@ -4,12 +4,12 @@ import functools
 import math
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, NamedTuple
 
 from polyscreen.chemistry.canonical import canonicalize
 from polyscreen.chemistry.copolymer import comonomers
 from polyscreen.chemistry.drawing import Atom, Mark, draw
+from polyscreen.chemistry.notation import read_unit
 from polyscreen.chemistry.parts import Part, parts_of
 from polyscreen.errors import InvalidInput
 from polyscreen.properties.registry import Property, find_property
@@ -20,7 +20,7 @@ from polyscreen.screening.workspace import Workspace
 from polyscreen.store.models import find_model
 from polyscreen.store.properties import stored_properties
 
-MOST_PARTS = 150
+MOST_ATOMS = 200
 _RAISES, _LOWERS = (0.98, 0.62, 0.40), (0.45, 0.69, 0.96)
 
 
@@ -77,10 +77,9 @@ def contributions(workspace: Workspace, polymer: str, key: str) -> Contributions
 @functools.lru_cache(maxsize=64)
 def _variants(folders: ModelFolders, psmiles: str) -> _Variants:
     terms = comonomers(psmiles)
-    every = ((place, part) for place, (unit, _) in enumerate(terms) for part in parts_of(unit))
-    parts = list(islice(every, MOST_PARTS + 1))
-    if len(parts) > MOST_PARTS:
-        raise InvalidInput(f"Contributions are found for polymers of up to {MOST_PARTS} parts.")
+    if sum(read_unit(unit).size for unit, _ in terms) > MOST_ATOMS:
+        raise InvalidInput(f"Contributions are found for up to {MOST_ATOMS} heavy atoms.")
+    parts = [(place, part) for place, (unit, _) in enumerate(terms) for part in parts_of(unit)]
     whole = [(canonicalize(unit), fraction) for unit, fraction in terms]
     parts = [(place, part) for place, part in parts if part.without not in (None, whole[place][0])]
     compositions = [

@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from typing import Generic, TypeVar
 
-from polyscreen.errors import PolyscreenError
 from polyscreen.screening import jobs
 from polyscreen.screening.workspace import Workspace
 from polyscreen.settings import Settings
@@ -79,5 +78,5 @@ class JobRunner:
                 if get_job(workspace.db, job).state == "running":
                     set_owned(workspace.db, job)
                     jobs.retry(workspace, job, queue=False)
-            except PolyscreenError as error:
+            except Exception as error:  # nobody waits for this thread's result
                 log.warning("%s", error)
