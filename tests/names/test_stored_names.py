@@ -110,6 +110,12 @@ def test_other_commands_learn_why_a_name_has_no_structure(workspace):
             unit_of_name(workspace.db, name)
 
 
+def test_the_catalogue_answers_with_no_database(cli, home):
+    assert unit_of_name(None, "polyethene") == "[*]CC[*]"
+    assert cli.rows("canonicalize", "polystyrne")[0]["psmiles"] == "[*]CC([*])c1ccccc1"
+    assert not (home / "run").exists()
+
+
 def test_the_label_is_the_most_mentioned_name(workspace):
     code, full = place_names(workspace.db, ["PTFE", "polytetrafluoroethylene"])
     set_mention_counts(workspace.db, {code.name_id: 5, full.name_id: 2})

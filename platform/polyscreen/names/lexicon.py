@@ -236,10 +236,10 @@ def _slips(text: str) -> Iterator[str]:
     """The spellings that differ by one letter dropped, added, swapped or replaced."""
     for at in range(len(text) + 1):
         head, tail = text[:at], text[at:]
-        yield from (head + letter + tail for letter in ascii_lowercase)
+        yield from [head + letter + tail for letter in ascii_lowercase]
         if tail[:1].isalpha():
             yield head + tail[1:]
             if tail[1:2].isalpha():
                 yield head + tail[1] + tail[0] + tail[2:]
             if len(tail) > ENDING:
-                yield from (head + letter + tail[1:] for letter in ascii_lowercase)
+                yield from [head + letter + tail[1:] for letter in ascii_lowercase]

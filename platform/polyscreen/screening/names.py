@@ -48,13 +48,17 @@ def _java() -> str:
     return shutil.which("java") or str(program("java"))
 
 
-def unit_of_name(db: Connection, name: str) -> str | None:
-    """The monomer's unit as written, or None if the name is unknown. Nothing is stored."""
-    version = stored.version(db)
+def unit_of_name(db: Connection | None, name: str) -> str | None:
+    """The monomer's unit as written, or None if the name is unknown. Nothing is stored.
+
+    With no database, the names are the catalogue's.
+    """
+    version = stored.version(db) if db else "catalogue"
     with _remembered_lock:
         if version not in _remembered:
+            lexicon = Lexicon(*stored.read_all(db), derive) if db else _with_catalogue(Lexicon())
             _remembered.clear()
-            _remembered[version] = Lexicon(*stored.read_all(db), derive)
+            _remembered[version] = lexicon
         found = _remembered[version].look_up(name)
     explains = found.status is not Status.UNKNOWN or found.kind in (Kind.CLASS, Kind.COPOLYMER)
     if found.problem and explains:
@@ -103,9 +107,7 @@ def editing(db: Connection) -> Iterator[Edit]:
 def _follow_release(edit: Edit) -> None:
     """Bring the stored rules, keys and catalogue names up to this release's."""
     stages = {**STAGES, "not_a_code": (Rule(NOT_A_CODE),)}
-    entries = [DictionaryEntry((e.name, *e.aliases), e.psmiles) for e in catalogue()]
-    entries += [DictionaryEntry(names, None) for names in COPOLYMERS]
-    digest = hashlib.sha256(repr((stages, sorted(WORDS), entries)).encode()).hexdigest()
+    digest = hashlib.sha256(repr((stages, sorted(WORDS), _shipped_names())).encode()).hexdigest()
     if digest != stored.rules_digest(edit.db):
         stored.write_rules(edit.db, stages, WORDS, digest)
         for entry in list(edit.lexicon.entries.values()):
@@ -113,10 +115,20 @@ def _follow_release(edit: Edit) -> None:
             edit.lexicon.put_entry(
                 entry._replace(spelling=name.spelling, key=name.key, form=name.form)
             )
-        edit.lexicon.derive = lambda name: None  # the first run must not wait for Java
-        add_catalogue(edit.lexicon, entries, "catalogue")
-        edit.lexicon.derive = derive
+        _with_catalogue(edit.lexicon)
         edit.save()
+
+
+def _shipped_names() -> list[DictionaryEntry]:
+    entries = [DictionaryEntry((e.name, *e.aliases), e.psmiles) for e in catalogue()]
+    return entries + [DictionaryEntry(names, None) for names in COPOLYMERS]
+
+
+def _with_catalogue(lexicon: Lexicon) -> Lexicon:
+    lexicon.derive = lambda name: None  # the first run must not wait for Java
+    add_catalogue(lexicon, _shipped_names(), "catalogue")
+    lexicon.derive = derive
+    return lexicon
 
 
 def add_catalogue_names(db: Connection) -> None:
@@ -149,7 +161,8 @@ def place_names(
     """Resolve and store names. A new one starts a cluster, and is queued if it is doubtful."""
     with editing(db) as edit:
         edit.lexicon.place(texts, may_start)
-        started = {c.id for c in edit.changes()[0] if c.id not in edit.clusters and not c.parent_id}
+        new = [cluster for cluster in edit.changes()[0] if cluster.id not in edit.clusters]
+        started = {cluster.id for cluster in new if not cluster.parent_id and not cluster.structure}
         edit.save()
         if started:
             from polyscreen.names.suggestions import suggest
