@@ -10,10 +10,11 @@ from polyscreen.api import connect
 from polyscreen.screening import fingerprint_map
 from polyscreen.screening.chunks import MODEL_STAGES, work_on
 from polyscreen.store.chunks import waiting_chunks
+from polyscreen.store.names_decisions import add_reviews
 from polyscreen.web.app import create_app
 
 MARKUP = "<img src=x onerror=alert(1)>"
-DOUBTFUL = "biodegradable poly(butylene succinate)"
+DOUBTFUL = "polyquaxorb"
 
 
 def visit(page, site, path):
@@ -211,14 +212,18 @@ def test_uploads_need_no_worker_and_their_text_stays_text(page, own_site):
     expect(page.locator("tr", has_text="Run now")).to_contain_text(MARKUP)
 
 
-def test_a_doubtful_name_is_reviewed(page, own_site, cli):
+def test_a_doubtful_name_is_reviewed(page, own_site, catalogue_workspace, cli):
     visit(page, own_site, "/names")
     page.fill("textarea", DOUBTFUL)
     page.check("[name=store]")
     page.click("button:text('Resolve')")
+    expect(page.locator(".outcome .badge")).to_have_text("unknown")
+    doubtful, known = cli.rows("names", "resolve", DOUBTFUL, "polystyrene")
+    add_reviews(catalogue_workspace.db, [(doubtful["cluster_id"], known["cluster_id"], 0.99)])
+    page.reload()
     page.click("button:text('Same')")
     expect(page.locator("main")).to_contain_text("No name is waiting")
-    assert cli.rows("names", "resolve", DOUBTFUL)[0]["status"] == "linked"
+    assert cli.rows("names", "resolve", DOUBTFUL)[0]["psmiles"] == known["psmiles"]
     page.click("button:text('Undo')")
     expect(page.locator("button:text('Different')")).to_be_visible()
     page.click("nav >> text=API")

@@ -40,6 +40,8 @@ def serve(port: int, host: str, token: str | None) -> None:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise click.ClickException(f"{error.strerror}. Choose another --port or --host.") from error
+    # asyncio leaves this unset on a socket that it did not make, and each answer then waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with listener, open_workspace() as workspace:
         _ = workspace.db  # fail now if the database is unusable
         workspace.close()

@@ -67,12 +67,13 @@ def layout(workspace: Workspace) -> Layout:
 def map_points(workspace: Workspace, places: Layout, wanted: Search, colour: str) -> list[MapPoint]:
     value = conditions.value_of(modelled_quantity(workspace, colour))
     query, tests = plan_filters(workspace, wanted)
-    selected = ["id", "psmiles", "name", value, f"({query.where}) IS true"]
+    db, on_map = workspace.db, conditions.among(places)
+    filtered = samples.select(db, ["id", "psmiles"], f"{on_map} AND {query.where}")
+    matches = {polymer for polymer, psmiles in filtered if passes(psmiles, tests)}
+    rows = samples.select(db, ["id", "psmiles", "name", value], on_map)
     return [
-        MapPoint(psmiles, name, *places[polymer], shown, matches and passes(psmiles, tests))
-        for polymer, psmiles, name, shown, matches in samples.select(
-            workspace.db, selected, conditions.among(places)
-        )
+        MapPoint(psmiles, name, *places[polymer], shown, polymer in matches)
+        for polymer, psmiles, name, shown in rows
     ]
 
 

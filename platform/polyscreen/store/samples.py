@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from polyscreen.store.connection import Connection, scalar
 
-# Beyond this many rows, a scan is quicker than the index.
-MOST_LOOKUPS = 30_000
+# Beyond this many rows, a scan is about as quick as the index.
+MOST_LOOKUPS = 25_000
+ENOUGH_TO_PLOT = 100
 
 
 class Sample(NamedTuple):
@@ -16,19 +17,25 @@ class Sample(NamedTuple):
 
 
 def sample(db: Connection, expressions: Sequence[str], where: str, size: int) -> Sample:
-    """About `size` of the candidates that meet a condition, or all if there are fewer."""
+    """Up to about `size` of the candidates that meet a condition. Only rare ones take a scan."""
     last = last_id(db)
-    step = _stride(last / size)
+    step, finest_lookup = _stride(last / size), _stride(last / MOST_LOOKUPS)
     while True:
-        if step == 1 or last / step > MOST_LOOKUPS:
-            spaced = f"id % {step} = 0"
+        if step == 1:
+            spaced = "true"
+        elif step < finest_lookup:
+            spaced = f"id % {step} < 1"  # the planner would expect too few rows of "= 0"
         else:
             spaced = f"id = ANY (array(SELECT generate_series({step}::bigint, {last}, {step})))"
         rows = select(db, expressions, f"{spaced} AND {where}")
-        if step == 1 or len(rows) >= size / 10:
+        enough = size / 4 if step > finest_lookup else ENOUGH_TO_PLOT
+        if step == 1 or len(rows) >= enough:
             return Sample(rows, step)
         # The condition is a narrow one. Look closer, allowing for a sample that missed some.
-        step = _stride(step * (len(rows) + 3) / size)
+        closer = _stride(step * (len(rows) + 3) / size)
+        closer = closer if closer < step else 1
+        lookups_will_do = len(rows) * step / finest_lookup > 1.5 * ENOUGH_TO_PLOT
+        step = max(closer, finest_lookup) if lookups_will_do else closer
 
 
 def select(db: Connection, expressions: Sequence[str], where: str) -> list[tuple[Any, ...]]:
