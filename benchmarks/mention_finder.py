@@ -16,7 +16,7 @@ from itertools import groupby
 from pathlib import Path
 
 from polyscreen.names.mentions import Mention
-from polyscreen.screening.literature_mentions import finder
+from polyscreen.screening.literature.mentions import finder
 
 Span = tuple[int, int]
 

@@ -29,6 +29,7 @@ CREATE TABLE store.polymers (
     screen bit varying NOT NULL
 );
 CREATE UNIQUE INDEX polymers_key ON store.polymers (store.key(psmiles));
+CREATE INDEX ON store.polymers (id) WHERE NOT is_hypothetical;
 
 -- Each way in which a user listed a polymer. The bulk tables do without foreign keys, whose
 -- checks cost more than the rows: a polymer and all that refers to it are written together.

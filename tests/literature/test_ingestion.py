@@ -2,9 +2,9 @@ import pytest
 
 from polyscreen.chemistry.canonical import canonicalize
 from polyscreen.errors import InvalidPolymer
-from polyscreen.screening import literature_mentions
-from polyscreen.screening.literature_harvest import today
-from polyscreen.screening.literature_reports import list_papers
+from polyscreen.screening.literature import mentions as literature_mentions
+from polyscreen.screening.literature.harvest import today
+from polyscreen.screening.literature.reports import list_papers
 from polyscreen.store.connection import scalar
 
 NEW_NAME = "poly(4-pentylstyrene)"

@@ -7,7 +7,7 @@ from polyscreen.errors import InvalidInput, InvalidPolymer
 from polyscreen.names.reading import read_name
 from polyscreen.names.records import DictionaryEntry
 from polyscreen.screening.names import add_dictionary, place_names, unit_of_name
-from polyscreen.screening.names_curation import (
+from polyscreen.screening.names.curation import (
     decide_review,
     decision_history,
     merge_names,

@@ -6,8 +6,8 @@ import pytest
 
 from polyscreen.chemistry.canonical import canonicalize
 from polyscreen.errors import PolyscreenError
-from polyscreen.names.opsin import Opsin, shared_opsin
 from polyscreen.names.structure import derive_structure
+from polyscreen.names.structure.opsin import Opsin, shared_opsin
 from polyscreen.services.programs import program
 from polyscreen.sources.catalogue import catalogue
 

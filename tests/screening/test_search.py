@@ -67,13 +67,18 @@ def test_a_pattern_splits_the_database_as_matching_atoms_does(db, everything, sm
 @pytest.mark.parametrize(
     "goals", [{"tg": 1, "band_gap_bulk": 1}, {"tg": 1, "band_gap_bulk": -1, "sa_score": -1}]
 )
-def test_pareto_front(db, everything, goals):
+@pytest.mark.parametrize("ignore_domain", [True, False])
+def test_pareto_front(db, everything, goals, ignore_domain, monkeypatch):
+    monkeypatch.setattr("polyscreen.store.pareto.SAMPLE_ROWS", 50)
     points = (everything[list(goals)] * list(goals.values())).to_numpy()
-    dominated = (
-        (points[None] >= points[:, None]).all(2) & (points[None] > points[:, None]).any(2)
-    ).any(1)
+    inside = (
+        everything.tg_in_domain & everything.band_gap_bulk_in_domain
+    ).to_numpy() | ignore_domain
+    beats = (points >= points[:, None]).all(2) & (points > points[:, None]).any(2)
+    beaten = (beats & (inside >= inside[:, None])).any(1)
     texts = [f"{key}:{'max' if sign > 0 else 'min'}" for key, sign in goals.items()]
-    assert set(db.search(pareto=texts, ignore_domain=True).id) == set(everything.index[~dominated])
+    found = db.search(pareto=texts, ignore_domain=ignore_domain)
+    assert set(found.id) == set(everything.index[~beaten])
 
 
 def test_neighbours_agree_in_every_face(db, cli):

@@ -10,7 +10,7 @@ from polyscreen.api import connect
 from polyscreen.screening import fingerprint_map
 from polyscreen.screening.chunks import MODEL_STAGES, work_on
 from polyscreen.store.chunks import waiting_chunks
-from polyscreen.store.names_decisions import add_reviews
+from polyscreen.store.names.decisions import add_reviews
 from polyscreen.web.app import create_app
 
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -47,9 +47,9 @@ def add(service: str, query: str, every: str, since: datetime | None, filter: st
 @result_options
 def list_feeds(output: Output) -> None:
     """List the feeds, and how their last runs ended."""
-    from polyscreen.screening import literature_reports
+    from polyscreen.screening.literature import reports
 
-    output.emit(literature_reports.list_feeds(open_workspace()))
+    output.emit(reports.list_feeds(open_workspace()))
 
 
 @literature.command()
@@ -92,7 +92,7 @@ def import_files(files: tuple[Path, ...], output: Output) -> None:
 @result_options
 def new(days: int, output: Output) -> None:
     """List the polymers that no stored paper mentioned before this week."""
-    from polyscreen.screening.literature_reports import new_polymers
+    from polyscreen.screening.literature.reports import new_polymers
 
     output.emit(new_polymers(open_workspace(), days))
 
@@ -104,7 +104,7 @@ def new(days: int, output: Output) -> None:
 @result_options
 def papers(polymer: str | None, days: int | None, limit: int | None, output: Output) -> None:
     """List the papers that mention POLYMER, a name or a structure, or all papers; latest first."""
-    from polyscreen.screening.literature_reports import list_papers
+    from polyscreen.screening.literature.reports import list_papers
 
     output.emit(list_papers(open_workspace(), polymer, days=days, limit=limit))
 
@@ -114,7 +114,7 @@ def papers(polymer: str | None, days: int | None, limit: int | None, output: Out
 @result_options
 def find(file: Path, output: Output) -> None:
     """List the polymers that a text or an export of references mentions. It stores nothing."""
-    from polyscreen.screening.literature_mentions import find_names
+    from polyscreen.screening.literature.mentions import find_names
 
     _emit(output, *find_names(file))
 

@@ -36,7 +36,7 @@ def resolve(
 
     A new name starts a cluster, and a doubtful one is queued for review.
     """
-    from polyscreen.screening.names_lists import resolve_names
+    from polyscreen.screening.names.lists import resolve_names
     from polyscreen.sources.inputs import input_rows
 
     rows = input_rows(inputs, column, sheet)
@@ -52,7 +52,7 @@ def cluster(
     file: str, dry_run: bool, column: str | None, sheet: str | None, output: Output
 ) -> None:
     """Group a file's names by polymer, on likely links as well as certain ones."""
-    from polyscreen.screening.names_lists import cluster_names
+    from polyscreen.screening.names.lists import cluster_names
     from polyscreen.sources.inputs import input_rows
 
     rows = input_rows([file], column, sheet)
@@ -68,7 +68,7 @@ def review(
     accept: tuple[int, ...], reject: tuple[int, ...], limit: int | None, output: Output
 ) -> None:
     """List the doubtful links, or decide on some."""
-    from polyscreen.screening.names_curation import decide_review, review_queue
+    from polyscreen.screening.names.curation import decide_review, review_queue
 
     if set(accept) & set(reject):
         raise click.UsageError("A link cannot be both accepted and rejected.")
@@ -84,7 +84,7 @@ def review(
 @click.argument("other")
 def merge(name: str, other: str) -> None:
     """Declare two names, or cluster ids, one polymer. It also settles an ambiguous name."""
-    from polyscreen.screening.names_curation import merge_names
+    from polyscreen.screening.names.curation import merge_names
 
     note(merge_names(open_workspace(), name, other))
 
@@ -94,7 +94,7 @@ def merge(name: str, other: str) -> None:
 @click.option("--psmiles", help="The structure of the new cluster.")
 def split(leaving: tuple[str, ...], psmiles: str | None) -> None:
     """Move names out of their cluster, together into a new one."""
-    from polyscreen.screening.names_curation import split_names
+    from polyscreen.screening.names.curation import split_names
 
     note(split_names(open_workspace(), leaving, psmiles))
 
@@ -103,7 +103,7 @@ def split(leaving: tuple[str, ...], psmiles: str | None) -> None:
 @click.argument("decision", type=int, required=False)
 def undo(decision: int | None) -> None:
     """Take back a merge, split or review; by default the latest."""
-    from polyscreen.screening.names_curation import undo_decision
+    from polyscreen.screening.names.curation import undo_decision
 
     note(undo_decision(open_workspace(), decision))
 
@@ -112,7 +112,7 @@ def undo(decision: int | None) -> None:
 @result_options
 def history(output: Output) -> None:
     """List your merges, splits and reviews."""
-    from polyscreen.screening.names_curation import decision_history
+    from polyscreen.screening.names.curation import decision_history
 
     output.emit(decision_history(open_workspace()))
 
@@ -121,7 +121,7 @@ def history(output: Output) -> None:
 @click.argument("model", metavar="DIR|shipped")
 def use(model: str) -> None:
     """Judge doubtful names with a model from `train names`, or with the shipped one."""
-    from polyscreen.screening.names_curation import use_name_model
+    from polyscreen.screening.names.curation import use_name_model
 
     use_name_model(open_workspace(), None if model == "shipped" else Path(model))
     note(f"Doubtful names are now scored by {model}.")

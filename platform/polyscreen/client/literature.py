@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from polyscreen.client.frames import Folder, as_frame
-from polyscreen.screening import literature, literature_reports
+from polyscreen.screening import literature
+from polyscreen.screening.literature import reports
 from polyscreen.screening.workspace import Workspace
 from polyscreen.store.connection import translated_errors
 
@@ -44,15 +45,15 @@ class Literature:
 
     @translated_errors()
     def new(self, days: int = 7) -> pd.DataFrame:
-        return as_frame(literature_reports.new_polymers(self._workspace, days))
+        return as_frame(reports.new_polymers(self._workspace, days))
 
     @translated_errors()
     def papers(
         self, polymer: str | None = None, *, days: int | None = None, limit: int | None = None
     ) -> pd.DataFrame:
-        papers = literature_reports.list_papers(self._workspace, polymer, days=days, limit=limit)
+        papers = reports.list_papers(self._workspace, polymer, days=days, limit=limit)
         return as_frame(papers)
 
     @translated_errors()
     def list(self) -> pd.DataFrame:
-        return as_frame(literature_reports.list_feeds(self._workspace))
+        return as_frame(reports.list_feeds(self._workspace))

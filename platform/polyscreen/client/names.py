@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from polyscreen.client.frames import Folder, Polymers, as_frame, as_rows
-from polyscreen.screening import names_curation, names_lists
-from polyscreen.screening.literature_mentions import find_names
+from polyscreen.screening.literature.mentions import find_names
+from polyscreen.screening.names import curation, lists
 from polyscreen.screening.workspace import Workspace
 from polyscreen.store.connection import translated_errors
 
@@ -20,11 +20,11 @@ class Names:
 
     @translated_errors()
     def resolve(self, names: Polymers, *, column: str | None = None) -> pd.DataFrame:
-        return as_frame(names_lists.resolve_names(self._workspace, as_rows(names, column)))
+        return as_frame(lists.resolve_names(self._workspace, as_rows(names, column)))
 
     @translated_errors()
     def cluster(self, names: Polymers, *, column: str | None = None) -> pd.DataFrame:
-        return as_frame(names_lists.cluster_names(self._workspace, as_rows(names, column)))
+        return as_frame(lists.cluster_names(self._workspace, as_rows(names, column)))
 
     def find(self, file: Folder) -> pd.DataFrame:
         """The polymers that a text, or an export of references, mentions."""
@@ -32,21 +32,21 @@ class Names:
 
     @translated_errors()
     def merge(self, first: str, second: str) -> str:
-        return names_curation.merge_names(self._workspace, first, second)
+        return curation.merge_names(self._workspace, first, second)
 
     @translated_errors()
     def split(self, names: str | Sequence[str], psmiles: str | None = None) -> str:
         several = [names] if isinstance(names, str) else names
-        return names_curation.split_names(self._workspace, several, psmiles)
+        return curation.split_names(self._workspace, several, psmiles)
 
     @translated_errors()
     def review(self, limit: int | None = None) -> pd.DataFrame:
-        return as_frame(names_curation.review_queue(self._workspace, limit))
+        return as_frame(curation.review_queue(self._workspace, limit))
 
     @translated_errors()
     def decide(self, review: int, *, accept: bool) -> str:
-        return names_curation.decide_review(self._workspace, int(review), accept)
+        return curation.decide_review(self._workspace, int(review), accept)
 
     @translated_errors()
     def undo(self, decision: int | None = None) -> str:
-        return names_curation.undo_decision(self._workspace, decision and int(decision))
+        return curation.undo_decision(self._workspace, decision and int(decision))

@@ -8,9 +8,7 @@ from psycopg import sql
 
 from polyscreen.store.conditions import column
 from polyscreen.store.connection import Connection
-
-# Rows that are tested first for dominating the others, on the way to a Pareto front.
-PARETO_LEADERS = 200
+from polyscreen.store.pareto import pareto_steps
 
 
 class Goal(NamedTuple):
@@ -47,9 +45,10 @@ class Query:
     def statement(self) -> str:
         limit = "" if self.limit is None else f" LIMIT {self.limit:d}"
         order = self._order()
-        steps = [f"matches AS (\n  {self._matches(limit)}\n)"]
+        kept = "MATERIALIZED" if self.near else "NOT MATERIALIZED"
+        steps = [f"matches AS {kept} (\n  {self._matches(limit)}\n)"]
         if self.pareto:
-            steps += _pareto_steps(len(self.pareto))
+            steps += pareto_steps(len(self.pareto))
         # Rank on the predictions alone; names and structures are joined to the chosen rows only.
         ranked = "front" if self.pareto else "matches"
         steps.append(f"chosen AS (SELECT * FROM {ranked} ORDER BY {order}{limit})")
@@ -97,25 +96,6 @@ class Query:
         else:
             keys = ["distance"] if self.near else []
         return ", ".join([*([] if self.in_domain == "true" else ["goal_domain DESC"]), *keys, "id"])
-
-
-def _pareto_steps(count: int) -> list[str]:
-    goals = [f"goal_{number}" for number in range(count)]
-    dominates = (
-        " AND ".join(f"b.{goal} >= a.{goal}" for goal in [*goals, "goal_domain"])
-        + f" AND ({' OR '.join(f'b.{goal} > a.{goal}' for goal in goals)})"
-    )
-    ranks = " * ".join(f"cume_dist() OVER (ORDER BY {goal})" for goal in goals)
-    defined = " AND ".join(f"{goal} IS NOT NULL" for goal in goals)
-    return [
-        # Good all-rounders from a sample dominate nearly everything, and few rows are left.
-        f"leaders AS MATERIALIZED (SELECT * FROM (SELECT * FROM matches WHERE {defined}"
-        f" LIMIT 20000) sample\n  ORDER BY goal_domain DESC, {ranks} DESC LIMIT {PARETO_LEADERS})",
-        f"survivors AS MATERIALIZED (SELECT * FROM matches a WHERE {defined}\n"
-        f"  AND NOT EXISTS (SELECT FROM leaders b WHERE {dominates}) ORDER BY goal_0 DESC)",
-        "front AS (SELECT * FROM survivors a\n"
-        f"  WHERE NOT EXISTS (SELECT FROM survivors b WHERE {dominates}))",
-    ]
 
 
 def stream(db: Connection, statement: str) -> Iterator[tuple[Any, ...]]:

@@ -5,8 +5,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from polyscreen.screening import literature, literature_reports
-from polyscreen.screening.literature_mentions import find_names
+from polyscreen.screening import literature
+from polyscreen.screening.literature import reports
+from polyscreen.screening.literature.mentions import find_names
 from polyscreen.web.answers import Done, Rows, rows_of
 from polyscreen.web.parameters import Count, Id, Strict
 from polyscreen.web.uploads import BODY_IS_A_FILE, LARGEST_READ_AT_ONCE, Upload
@@ -32,7 +33,7 @@ class Feed(Strict):
 @router.get("/feeds")
 def list_feeds(workspace: Lent) -> Rows:
     """List the feeds, and how their last runs ended."""
-    return rows_of(literature_reports.list_feeds(workspace))
+    return rows_of(reports.list_feeds(workspace))
 
 
 @router.post("/feeds", status_code=201)
@@ -59,13 +60,13 @@ def papers(
     workspace: Lent, polymer: str | None = None, days: Days | None = None, limit: Count = 100
 ) -> Rows:
     """List the papers that mention a polymer, or all papers; the latest first."""
-    return rows_of(literature_reports.list_papers(workspace, polymer, days=days, limit=limit))
+    return rows_of(reports.list_papers(workspace, polymer, days=days, limit=limit))
 
 
 @router.get("/papers/new-polymers")
 def new_polymers(workspace: Lent, days: Days = 7) -> Rows:
     """List the polymers that no stored paper mentioned until lately."""
-    return rows_of(literature_reports.new_polymers(workspace, days))
+    return rows_of(reports.new_polymers(workspace, days))
 
 
 @router.post("/uploads/papers", max_body_size=LARGEST_READ_AT_ONCE, openapi_extra=BODY_IS_A_FILE)

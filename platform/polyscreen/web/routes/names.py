@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter
 from pydantic import Field
 
-from polyscreen.screening import names_curation as curation
-from polyscreen.screening import names_lists
+from polyscreen.screening.names import curation, lists
 from polyscreen.web.answers import Done, Rows, rows_of
 from polyscreen.web.parameters import Count, Id, Strict
 from polyscreen.web.routes.polymers import Inputs
@@ -34,13 +33,13 @@ class Split(Strict):
 @router.post("/resolve")
 def resolve(workspace: Lent, body: Names) -> Rows:
     """Find the polymer of each name."""
-    return rows_of(names_lists.resolve_names(workspace, body.rows(), body.store))
+    return rows_of(lists.resolve_names(workspace, body.rows(), body.store))
 
 
 @router.post("/cluster")
 def cluster(workspace: Lent, body: Names) -> Rows:
     """Group names by polymer, on likely links as well as certain ones."""
-    return rows_of(names_lists.cluster_names(workspace, body.rows(), body.store))
+    return rows_of(lists.cluster_names(workspace, body.rows(), body.store))
 
 
 @router.get("/reviews")

@@ -1,0 +1,1 @@
+"""Feeds, papers and their mentions."""
