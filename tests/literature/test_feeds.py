@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from polyscreen.screening.literature import add_feed, run_feeds
+from polyscreen.screening.literature import add_feed, harvest, run_feeds
 from polyscreen.screening.literature.harvest import today
 from polyscreen.screening.workspace import Workspace
 from polyscreen.sources.literature.paper import make_paper
