@@ -41,7 +41,7 @@ DECLARE
         'polymer_id IN (SELECT id FROM candidates c WHERE ' || nullif(btrim(condition), '') || E'\n)',
         'true'
     );
-    wanted bigint := 250 + 10 * k::bigint;
+    wanted bigint := 50 + 5 * k::bigint;
     depth bigint := CASE WHEN passes = 'true' THEN wanted ELSE 5 * wanted END;
     shortlist bigint[] := '{}';
     found bigint[];
@@ -62,7 +62,7 @@ BEGIN
         ELSE
             sketch := store.sketch(target, part.axes);
             PERFORM set_config('ivfflat.probes', least(
-                part.lists, 20 + 10 * depth * part.lists / part.rows_when_built
+                part.lists, 30 + 40 * depth * part.lists / part.rows_when_built
             )::text, true);
             EXECUTE format(
                 'SELECT array(SELECT polymer_id FROM (SELECT polymer_id, sketch <-> $1 AS gap '
@@ -74,7 +74,7 @@ BEGIN
                 EXECUTE format(
                     'SELECT array_agg(polymer_id) FROM (SELECT polymer_id FROM store.%I WHERE %s '
                     'ORDER BY (sketch <-> $1) + 0 LIMIT $2) close', part.name, passes
-                ) INTO found USING sketch, depth;
+                ) INTO found USING sketch, 10 * wanted;
             END IF;
         END IF;
         shortlist := shortlist || found;

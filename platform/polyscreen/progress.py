@@ -28,6 +28,8 @@ def progress_bar(description: str) -> Iterator[Progress]:
     ) as bar:
 
         def update(done: int, total: int | None) -> None:
+            if total and not bar.total:  # a retried job's earlier rows are no part of the rate
+                bar.n = bar.initial = done
             bar.total = total
             bar.update(done - bar.n)
 

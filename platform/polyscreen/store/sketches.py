@@ -11,7 +11,7 @@ from polyscreen.store.vectors import from_halfvec
 
 log = logging.getLogger(__name__)
 
-AXES = 96
+AXES = 64
 FEWEST_ROWS = 25_000  # an exact scan of fewer takes about as long
 GROWTH_BEFORE_REBUILD = 1.5
 SAMPLE_ROWS = 20_000
