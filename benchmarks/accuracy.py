@@ -155,7 +155,7 @@ def fit_descriptors(train, targets, test):
 
 def fit_ours(train, test_fingerprints, groups, recipe, only):
     """The values, the ends of their intervals and the domain flags, by property."""
-    blank = blank_predictor(train, "", len(groups))
+    blank = blank_predictor(train, "")
     predictor, _ = fit_predictor(train, blank, groups, recipe=recipe, only=only, gate=False)
     *numbers, in_domain = predictor.predict(test_fingerprints)
     results = np.full((4, len(test_fingerprints), len(train.properties)), np.nan, np.float32)
@@ -168,7 +168,9 @@ def fit_ours(train, test_fingerprints, groups, recipe, only):
 def scored_keys(data, split, method):
     if data == "all":
         return ["tg", *KHAZANA, *GASES]
-    return None if method == "default" and split != "pair" else ["tg"]
+    if method == "default" and split != "pair":
+        return [about.key for about in Predictor.load().properties]
+    return ["tg"]
 
 
 def run(sets, groups, folder, encoder_digest):
@@ -362,7 +364,7 @@ def main():
     arguments = parser.parse_args()
     encoder = Encoder.load(arguments.encoder)
     sets = load(arguments.data, encoder)
-    groups = axis_groups(encoder, sets["all"].table.fingerprints.shape[1])
+    groups = axis_groups(encoder)
     with tempfile.TemporaryDirectory() as temporary:
         folder = arguments.cache or Path(temporary)
         folder.mkdir(exist_ok=True)

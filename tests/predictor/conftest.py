@@ -26,7 +26,7 @@ class Lab:
         return Dataset([Polymer(key, ((key, 1.0),)) for key in keys], points, [*columns], targets)
 
     def fit(self, dataset, base=None, **options):
-        start = base or blank_predictor(dataset, "digest", AXES)
+        start = base or blank_predictor(dataset, "digest")
         with threadpool_limits(1, "blas"):
             return fit_predictor(dataset, start, np.zeros(AXES, int), **options)
 

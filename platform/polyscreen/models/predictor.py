@@ -36,7 +36,7 @@ class Predictions(NamedTuple):
 
 @dataclass
 class Predictor:
-    """The heads read the fingerprint's leading axes, followed by the networks' outputs."""
+    """The heads read the centred fingerprint, followed by the networks' outputs."""
 
     encoder_digest: str
     canonical_version: int
@@ -45,6 +45,7 @@ class Predictor:
     withheld: dict[str, str]  # why a property with data has no head
     origin: Array
     spread: float
+    network_axes: Array
     networks: list[Network]
     heads: list[Head]
     seen: Array  # short hashes of the polymers that it learned from
@@ -100,14 +101,14 @@ class Predictor:
         value, low, high = numbers.astype(np.float32)
         return Predictions(value, low, high, distances <= reach)
 
-    def inputs(self, fingerprints: Array) -> Array:
-        """What the networks read. Rounded as in the database, so that both give the same."""
-        leading = fingerprints[:, : len(self.origin)].astype(np.float16)
-        return np.asarray((leading - self.origin) / self.spread, np.float32)
+    def centred(self, fingerprints: Array) -> Array:
+        """Rounded first as in the database, so that stored and fresh ones give the same."""
+        return np.asarray((fingerprints.astype(np.float16) - self.origin) / self.spread, np.float32)
 
     def features(self, fingerprints: Array) -> Array:
-        inputs = self.inputs(fingerprints)
-        return np.hstack([inputs, *(network(inputs) for network in self.networks)])
+        centred = self.centred(fingerprints)
+        inputs = centred.take(self.network_axes, axis=1)
+        return np.hstack([centred, *(network(inputs) for network in self.networks)])
 
 
 def _pack_fields(part: Any, tensors: dict[str, Array]) -> dict[str, Any]:

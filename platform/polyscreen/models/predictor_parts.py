@@ -76,10 +76,15 @@ class Interval:
 
 @dataclass
 class Head:
-    """One property, on its own scale: the mean of a Gaussian process, and its interval."""
+    """One property, on its own scale: the mean of a Gaussian process, and its interval.
+
+    It reads only the features in `axes`. The last is a network's estimate, which has a slope but
+    no part in the kernel.
+    """
 
     about: Property
     polymers: int
+    axes: Array
     kernel: Kernel
     centres: Array
     weights: Array
@@ -89,7 +94,7 @@ class Head:
 
     def __call__(self, features: Array) -> tuple[Array, Array]:
         """The values, and the distances to the nearest centre. This is the inner loop."""
-        features = features[:, : len(self.slopes)]
+        features = features.take(self.axes, axis=1)
         scaled = features * self.kernel.scales
         ones = np.ones(len(scaled), np.float32)
         r = np.column_stack([scaled, np.vecdot(scaled, scaled), ones]) @ self._to_squared_distances

@@ -11,6 +11,7 @@ import rdkit
 from polyscreen.chemistry.canonical import CANONICAL_VERSION
 from polyscreen.models.encoder import Encoder
 from polyscreen.models.folder import MANIFEST, read_manifest
+from polyscreen.models.network import DIMENSIONS
 from polyscreen.models.predictor import Predictor
 from polyscreen.models.predictor_parts import Array, Network
 from polyscreen.properties.registry import PROPERTIES, Property
@@ -21,13 +22,18 @@ from polyscreen.training.predictor.dataset import (
     families,
     short_hashes,
 )
-from polyscreen.training.predictor.heads import Task, gaussian_head, network_head, updated_head
+from polyscreen.training.predictor.heads import (
+    Space,
+    Task,
+    gaussian_head,
+    network_head,
+    updated_head,
+)
 from polyscreen.training.predictor.trust import HeldOut, objection
 
 Recipe = Literal["default", "paper"]
 
-# Our encoder's axes come in order of use. Later ones cost time and add no accuracy.
-_LEADING_AXES = 320
+_NETWORK_AXES = 320
 
 log = logging.getLogger(__name__)
 
@@ -38,26 +44,28 @@ class Outcome(NamedTuple):
     scored: HeldOut | None  # only the polymers that the starting model never saw
 
 
-def axis_groups(encoder: Encoder, width: int) -> Array:
-    """For each axis that the predictor reads, the number of its kind of descriptor."""
+def axis_groups(encoder: Encoder) -> Array:
+    """For each axis of the fingerprint, the number of its kind of descriptor, if it has kinds."""
     manifest = read_manifest(encoder.folder) if (encoder.folder / MANIFEST).exists() else {}
-    if not manifest.get("axes"):
-        return np.zeros(width, int)
-    starts = [start for start, _ in manifest["axes"].values()]
-    return np.searchsorted(starts, np.arange(_LEADING_AXES), side="right") - 1
+    ends = [end for _, end in (manifest.get("axes") or {}).values()]
+    return np.searchsorted(ends, np.arange(DIMENSIONS), side="right")
 
 
-def blank_predictor(dataset: Dataset, encoder_digest: str, axes: int) -> Predictor:
-    leading = dataset.fingerprints[:, :axes].astype(np.float32)
-    spread = float(np.sqrt(leading.var(axis=0).mean())) or 1.0
+def blank_predictor(dataset: Dataset, encoder_digest: str) -> Predictor:
+    # Copolymers lie between their comonomers, and a few long series would set the spread.
+    one_each = np.unique(families(dataset.polymers), return_index=True)[1]
+    sample = dataset.fingerprints[one_each if len(one_each) >= FEWEST_POLYMERS else slice(None)]
+    variances = sample.var(axis=0, dtype=np.float32)
+    axes = np.sort(np.argsort(variances)[-_NETWORK_AXES:])
     return Predictor(
         encoder_digest,
         CANONICAL_VERSION,
         rdkit.__version__,
         terms=[],
         withheld={},
-        origin=leading.mean(axis=0),
-        spread=spread,
+        origin=sample.mean(axis=0, dtype=np.float32),
+        spread=float(np.sqrt(variances[axes].mean())) or 1.0,
+        network_axes=axes,
         networks=[],
         heads=[],
         seen=short_hashes([]),
@@ -89,10 +97,8 @@ def fit_predictor(
     ]
     batches = _batches(dataset, learnable, recipe, heads.keys(), only)
     networks, held_out = _train_networks(dataset, base, batches, folds, recipe, tune, rng)
-    # Rounded as the centres are stored, so that the weights are solved for what is kept.
-    features = np.hstack([base.features(dataset.fingerprints), *held_out])
-    features = features.astype(np.float16).astype(np.float32)
-    groups = np.pad(groups, (0, features.shape[1] - len(groups)), constant_values=groups.max() + 1)
+    features = np.hstack([base.features(dataset.fingerprints), *held_out], dtype=np.float32)
+    space = Space(groups, features[:, : len(groups)].std(axis=0))
     outputs = [column for batch in batches for column in batch]
     keys = [polymer.psmiles for polymer in dataset.polymers]
     unseen = ~np.isin(short_hashes(keys), base.seen)
@@ -111,7 +117,9 @@ def fit_predictor(
             heads[key], held = updated_head(heads[key], task, unseen[rows], rng)
         elif column in outputs:
             fit = network_head if recipe == "paper" else gaussian_head
-            head, held = fit(task, len(groups) - len(outputs) + outputs.index(column), groups, rng)
+            head, held = fit(
+                task, outputs.index(column) - len(outputs) + len(features.T), space, rng
+            )
             if gate and (why := objection(held, rng)):
                 withheld[key] = why
             else:
@@ -168,7 +176,7 @@ def _train_networks(
         log.info("Training five networks on %d properties.", len(batch))
         targets = dataset.targets[:, batch]
         examples = recipes.Examples(
-            base.inputs(dataset.fingerprints),
+            base.centred(dataset.fingerprints)[:, base.network_axes],
             (targets - np.nanmean(targets, axis=0)) / np.nanstd(targets, axis=0),
             folds,
             np.unique(families(dataset.polymers), return_inverse=True)[1],

@@ -10,12 +10,13 @@ from polyscreen.models.predictor_parts import Array, Kernel
 _AMPLITUDES, _AMPLITUDE_DEVIATION = np.log([0.2, 1.0, 0.3, 0.03]), 2.0
 _GROUP_DEVIATION, _OWN_DEVIATION = 0.5, 0.35
 _LEAST_NOISE = 5e-4
-_STEPS, _SAMPLE, _RATE = 24, 320, 0.3
+_STEPS, _RATE = 24, 0.3
+_SAMPLE, _NEIGHBOURHOODS = 320, 4
 _CHUNK = 512
 
 
 def plain_kernel(groups: Array) -> Kernel:
-    """The prior's mean: features of unit variance lie about 1 apart."""
+    """The prior's mean, under which two centred fingerprints lie less than about 1 apart."""
     return _kernel(np.full(len(groups), -np.log(2 * len(groups)) / 2), _AMPLITUDES)
 
 
@@ -35,7 +36,7 @@ def learn_kernel(
 
     mean = square = np.zeros_like(position)
     for step in range(1, _STEPS + 1):
-        rows = rng.permutation(len(targets))[:_SAMPLE]
+        rows = _sample(features, rng)
         by_scale, by_amplitude = _likelihood_gradient(kernel(), features[rows], targets[rows])
         parts = [by_scale * _OWN_DEVIATION, by_scale @ shared, by_amplitude * _AMPLITUDE_DEVIATION]
         gradient = np.concatenate(parts) * len(targets) / len(rows) - position
@@ -79,6 +80,13 @@ def solve(kernel: Kernel, features: Array, targets: Array, centres: Array) -> Ar
     return np.asarray(cho_solve(factor, targets, check_finite=False))
 
 
+def _sample(features: Array, rng: np.random.Generator) -> Array:
+    """A few neighbourhoods. A uniform sample of a large set would hold no close pairs."""
+    seeds = features[rng.integers(len(features), size=_NEIGHBOURHOODS)]
+    by_closeness = np.argsort(_products_and_distances(seeds, features)[1])[:, :_SAMPLE]
+    return np.array(list(dict.fromkeys(by_closeness.T.flat))[:_SAMPLE])
+
+
 def _kernel(log_scales: Array, log_amplitudes: Array) -> Kernel:
     rough, smooth, linear, noise = np.exp(log_amplitudes).tolist()
     return Kernel(
@@ -115,6 +123,6 @@ def _likelihood_gradient(kernel: Kernel, features: Array, targets: Array) -> tup
     weights = inverse @ targets
     by_covariance = (np.outer(weights, weights) - inverse) / 2
     pull = -by_covariance * decay * (kernel.rough / np.maximum(r, 0.01) + kernel.smooth)
-    mixed = (kernel.linear * by_covariance - pull) @ points
+    mixed = np.matmul(kernel.linear * by_covariance - pull, points, dtype=np.float32)
     by_scale = 2 * (pull.sum(axis=1) @ points**2 + (points * mixed).sum(axis=0))
     return by_scale, np.array([np.vdot(by_covariance, term) for term in terms])

@@ -10,10 +10,11 @@ from polyscreen.training.predictor import gaussian
 from polyscreen.training.predictor.dataset import FEWEST_POLYMERS
 from polyscreen.training.predictor.trust import HeldOut, calibrate, pooled
 
-# Predicting takes time in proportion to the centres. Noisy simulations and series of
-# compositions lose little with fewer of them.
+# Predicting takes time in proportion to the centres times the axes. Noisy simulations and series
+# of compositions lose little with fewer centres, and all but large sets with fewer axes.
 _MOST_CENTRES, _MOST_MD_CENTRES, _MOST_COPOLYMER_CENTRES = 8000, 384, 512
-_MOST_NETWORK_SHARE = 0.5
+_AXES, _AXES_IF_LARGE, _LARGE = 224, 384, 2000
+_MOST_NETWORK_SHARE = 0.9
 _UNCALIBRATED = Interval(0, 0, 0)
 
 
@@ -28,50 +29,58 @@ class Task:
     copolymer: Array
 
 
+@dataclass(frozen=True)
+class Space:
+    """For each axis of the fingerprint, its kind of descriptor and its deviation in the data."""
+
+    groups: Array
+    deviations: Array
+
+
 def gaussian_head(
-    task: Task, column: int, groups: Array, rng: np.random.Generator
+    task: Task, estimate: int, space: Space, rng: np.random.Generator
 ) -> tuple[Head, HeldOut]:
-    """A Gaussian process, blended with the network's own estimate, the feature `column`."""
+    """A Gaussian process, blended with the network's output, which is the feature `estimate`."""
     mean, deviation = task.values.mean(), task.values.std()
-    standardized = (task.values - mean) / deviation
+    fingerprints, targets = task.features[:, : len(space.groups)], (task.values - mean) / deviation
     centres = _choose_centres(task, rng)
+
+    def head_on(rows: Array, kernel: Kernel) -> Head:
+        axes, kernel = _narrowed(kernel, space, estimate, int(centres.sum()))
+        points = _points(task.features[rows], axes)
+        return _process(task.about, axes, kernel, points, task.values[rows], centres[rows])
+
     kernels, held = [], _nothing_held(task)
     for test in _test_folds(task):
-        # Learned anew in each fold: hundreds of scales would flatter a small set.
+        # Learned anew in each fold, as hundreds of scales would flatter a small set.
         kernels.append(
-            gaussian.learn_kernel(task.features[~test], standardized[~test], groups, rng)
+            gaussian.learn_kernel(fingerprints[~test], targets[~test], space.groups, rng)
         )
-        _hold(held, test, task, _process(task, kernels[-1], ~test, centres))
-    head = _process(task, gaussian.average_kernel(kernels), np.ones_like(centres), centres)
+        _hold(held, test, task, head_on(~test, kernels[-1]))
+    head = head_on(np.ones_like(centres), gaussian.average_kernel(kernels))
 
-    change = mean + deviation * task.features[:, column] - held.predicted
+    change = mean + deviation * task.features[:, estimate] - held.predicted
     share = float(np.clip(-(held.errors @ change) / (change @ change), 0, _MOST_NETWORK_SHARE))
     held = held._replace(predicted=held.predicted + share * change)
-    slopes = (1 - share) * head.slopes
-    slopes[column] += share * deviation
-    return replace(
-        head,
-        weights=(1 - share) * head.weights,
-        slopes=slopes,
-        intercept=float((1 - share) * head.intercept + share * mean),
-        interval=calibrate(held),
-    ), held
+    head.weights *= 1 - share
+    head.slopes *= 1 - share
+    head.slopes[-1] = share * deviation
+    head.intercept += share * float(mean - head.intercept)
+    return replace(head, interval=calibrate(held)), held
 
 
 def network_head(
-    task: Task, column: int, groups: Array, rng: np.random.Generator
+    task: Task, estimate: int, space: Space, rng: np.random.Generator
 ) -> tuple[Head, HeldOut]:
-    """The network's estimate alone. The centres serve only to measure distances."""
-    slopes = np.zeros(len(groups), np.float32)
-    slopes[column] = task.values.std()
-    kernel, centres = gaussian.plain_kernel(groups), _choose_centres(task, rng)
-    kernel.scales[groups == groups[column]] = 0  # distances are between fingerprints alone
+    """The network's output alone. The centres serve only to measure distances."""
+    centres = _choose_centres(task, rng)
+    axes, kernel = _narrowed(gaussian.plain_kernel(space.groups), space, estimate, 0)
+    slopes = (task.values.std() * (axes == estimate)).astype(np.float32)
 
     def head_on(rows: Array) -> Head:
-        points = task.features[rows].astype(np.float16)
-        weights, mean = np.zeros(len(points), np.float32), float(task.values.mean())
-        count = len(task.values)
-        return Head(task.about, count, kernel, points, weights, slopes, mean, _UNCALIBRATED)
+        points, weights = _points(task.features[rows], axes), np.zeros(rows.sum(), np.float32)
+        count, mean = len(task.values), float(task.values.mean())
+        return Head(task.about, count, axes, kernel, points, weights, slopes, mean, _UNCALIBRATED)
 
     held = _nothing_held(task)
     for test in _test_folds(task):
@@ -86,21 +95,20 @@ def updated_head(
 
     The old centres take part with an error of zero, which holds the base in place around them.
     """
-    features = task.features[:, : len(base.slopes)]
     old = np.ones(len(base.centres), bool)
-    errors = replace(
-        task,
-        features=np.vstack([base.centres, features]),
-        values=np.concatenate([np.zeros(len(old)), task.values - base(features)[0]]),
-    )
+    points = np.vstack([base.centres, _points(task.features, base.axes)])
+    errors = np.concatenate([np.zeros(len(old)), task.values - base(task.features)[0]])
     centres = np.concatenate([old, _choose_centres(task, rng)])
 
-    def head_on(rows: Array) -> Head:
-        change = _process(errors, base.kernel, np.concatenate([old, rows]), centres)
-        change.weights[: len(old)] += base.weights
-        return replace(
-            change, slopes=change.slopes + base.slopes, intercept=change.intercept + base.intercept
+    def head_on(new: Array) -> Head:
+        rows = np.concatenate([old, new])
+        head = _process(
+            task.about, base.axes, base.kernel, points[rows], errors[rows], centres[rows]
         )
+        head.weights[: len(old)] += base.weights
+        head.slopes += base.slopes
+        head.intercept += base.intercept
+        return head
 
     held = _nothing_held(task)
     for test in _test_folds(task):
@@ -112,20 +120,27 @@ def updated_head(
     return replace(head, polymers=base.polymers + added, interval=interval), held
 
 
-def _process(task: Task, kernel: Kernel, rows: Array, centres: Array) -> Head:
-    values, mean = task.values[rows], task.values[rows].mean()
-    weights = gaussian.solve(kernel, task.features[rows], values - mean, centres[rows])
-    points = task.features[rows & centres]
-    slopes = kernel.linear * kernel.scales**2 * (weights @ points)
+def _narrowed(kernel: Kernel, space: Space, estimate: int, centres: int) -> tuple[Array, Kernel]:
+    """The axes that make up most of the distances, then the estimate."""
+    count = _AXES_IF_LARGE if centres > _LARGE else _AXES
+    axes = np.sort(np.argsort(kernel.scales * space.deviations)[-count:])
+    return np.append(axes, estimate), replace(kernel, scales=np.pad(kernel.scales[axes], (0, 1)))
+
+
+def _points(features: Array, axes: Array) -> Array:
+    """As centres are stored, so that the weights are solved for what is kept."""
+    return np.pad(features[:, axes[:-1]], ((0, 0), (0, 1))).astype(np.float16)
+
+
+def _process(
+    about: Property, axes: Array, kernel: Kernel, points: Array, values: Array, centres: Array
+) -> Head:
+    weights = gaussian.solve(kernel, points, values - values.mean(), centres)
+    slopes = kernel.linear * kernel.scales**2 * (weights @ points[centres])
+    intercept = float(values.mean() + weights.sum())
+    weights, slopes = weights.astype(np.float32), slopes.astype(np.float32)
     return Head(
-        task.about,
-        len(values),
-        kernel,
-        points.astype(np.float16),
-        weights.astype(np.float32),
-        slopes.astype(np.float32),
-        float(mean + weights.sum()),
-        _UNCALIBRATED,
+        about, len(values), axes, kernel, points[centres], weights, slopes, intercept, _UNCALIBRATED
     )
 
 

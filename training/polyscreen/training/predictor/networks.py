@@ -1,7 +1,7 @@
 """Training one perceptron for each fold, side by side in TensorFlow, as plain weights."""
 
 import tempfile
-from collections.abc import Callable
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -51,14 +51,13 @@ def fit_network(
     # Rows are drawn by their importance, so their weights only divide it among the targets.
     shares = weights / np.maximum(importance, 1e-30)[:, None]
     rates = [settings.dropout, settings.learning_rate, settings.weight_decay]
-    trained = _descend(
+    trained = _graph(settings.depth, settings.activation)(
         [tf.constant(array, tf.float32) for array in start],
         *(
             tf.constant(array, tf.float32)
             for array in (inputs, np.nan_to_num(targets), shares, rates)
         ),
-        tf.constant(np.stack(draws, axis=1)),
-        settings.activation,
+        tf.constant(np.stack(draws, axis=1), tf.int64),
     )
     arrays = [tensor.numpy() for tensor in trained]
     return Network(arrays[0::2], arrays[1::2], settings.activation)
@@ -103,6 +102,15 @@ def tune_settings(
     return min(default, best._replace(steps=default.steps), key=error)
 
 
+@cache
+def _graph(depth: int, activation: str) -> Any:
+    """Traced once for every size of data and layer, where Keras would build one for each fit."""
+    vector, matrix, stack = (tf.TensorSpec([None] * rank) for rank in (1, 2, 3))
+    draws = tf.TensorSpec([None] * 3, tf.int64)
+    signature = [[stack] * (2 * depth + 2), matrix, matrix, matrix, vector, draws]
+    return tf.function(partial(_run_adam, activation=activation), input_signature=signature)
+
+
 def _run_adam(
     parameters: list[Any],
     inputs: Any,
@@ -112,7 +120,7 @@ def _run_adam(
     draws: Any,
     activation: str,
 ) -> list[Any]:
-    """AdamW on plain tensors: one graph serves every fit, where Keras would build one for each."""
+    """AdamW, with a rate that rises and then falls to nothing."""
     dropout, learning_rate, weight_decay = rates[0], rates[1], rates[2]
     means = [tf.zeros_like(p) for p in parameters]
     squares = [tf.zeros_like(p) for p in parameters]
@@ -139,6 +147,3 @@ def _run_adam(
             for p, m, s in zip(parameters, means, squares)  # noqa: B905
         ]
     return parameters
-
-
-_descend: Callable[..., list[Any]] = tf.function(_run_adam, reduce_retracing=True)

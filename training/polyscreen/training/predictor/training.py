@@ -59,8 +59,8 @@ def train_predictor(
     dataset = tabulate(measurements, loaded, reject, read)
     if not dataset.polymers:
         raise InvalidInput("There are no values to learn from.")
-    groups = axis_groups(loaded, dataset.fingerprints.shape[1])
-    start = start or blank_predictor(dataset, loaded.digest, len(groups))
+    groups = axis_groups(loaded)
+    start = start or blank_predictor(dataset, loaded.digest)
     # The matrices are mostly small, and threads that wait for each other cost more than they save.
     with threadpool_limits(1, "blas"):
         predictor, outcomes = fit_predictor(

@@ -10,7 +10,7 @@ from polyscreen.models.predictor_parts import Array, Interval
 
 COVERAGE = 0.9
 _IN_DOMAIN = 0.95  # the share of held-out polymers that the domain takes in
-_LEAST_R2 = 0.25
+_LEAST_R2 = 0.2
 # How much of a typical interval may come from the distance. Never none, so that it always widens.
 _DISTANCE_SHARES = np.linspace(0.25, 0.85, 13)
 
@@ -56,11 +56,10 @@ def pooled(intervals: list[Interval], polymers: list[int]) -> Interval:
 
 
 def objection(held: HeldOut, rng: np.random.Generator) -> str | None:
-    """Why the model does not clearly beat the mean: by enough, and in 19 resamples of 20."""
+    """Why the model does not clearly beat the mean: by a margin, in 19 resamples of 20."""
     score, count = r_squared(held.measured, held.errors), len(held.measured)
-    draws = (rng.integers(count, size=count) for _ in range(400))
-    wins = np.mean([r_squared(held.measured[rows], held.errors[rows]) > 0 for rows in draws])
-    if score >= _LEAST_R2 and wins >= 0.95:
+    samples = (held.subset(rng.integers(count, size=count)) for _ in range(400))
+    if np.mean([r_squared(s.measured, s.errors) >= _LEAST_R2 for s in samples]) >= 0.95:
         return None
     return (
         f"A model of its {count} polymers did not clearly beat their mean in cross-validation "
