@@ -37,7 +37,13 @@ from polyscreen.models.folder import SHIPPED_ENCODER
 from polyscreen.models.predictor import Predictor
 from polyscreen.sources.datasets import DATASETS, read_values
 from polyscreen.sources.measurements import Measurement, read_measurements
-from polyscreen.training.predictor.dataset import families, on_scale, tabulate
+from polyscreen.training.predictor.dataset import (
+    families,
+    on_scale,
+    representatives,
+    short_hashes,
+    tabulate,
+)
 from polyscreen.training.predictor.fitting import axis_groups, blank_predictor, fit_predictor
 from polyscreen.training.predictor.report import scale_unit
 from polyscreen.training.predictor.trust import r_squared
@@ -322,8 +328,10 @@ def report_mixing_rules(data):
 def report_shipped(data, results):
     rows = []
     for about in Predictor.load().properties:
+        chosen = ~np.isnan(data.truth(about.key))
+        chosen[chosen] = representatives(data.table.subset(chosen).polymers)
         plain, far = (
-            scores(data, results["open", split, "default"], about.key)
+            scores(data, results["open", split, "default"], about.key, rows=chosen)
             for split in ("polymer", "cluster")
         )
         sources = ", ".join(s.split("_")[0] for s, key in data.values if key == about.key)
@@ -334,7 +342,7 @@ def report_shipped(data, results):
                 sources,
                 plain["n"],
                 f"{plain['r2']:.2f} / {far['r2']:.2f}",
-                f"{plain['rmse']:.2g}",
+                f"{plain['rmse']:.3g}",
                 f"{plain['width']:.3g} / {far['width']:.3g}",
                 f"{plain['coverage']:.0%} / {far['coverage']:.0%}",
                 f"{plain['inside']:.0%} / {far['inside']:.0%}",
@@ -343,6 +351,20 @@ def report_shipped(data, results):
     show(
         ["Property", "Unit", "Data", "Polymers", "R²", "RMSE", "Width", "Coverage", "In domain"],
         rows,
+    )
+
+
+def report_transfer(data):
+    """The shipped model itself, on the Tg of another collection."""
+    predictor = Predictor.load()
+    held = np.empty((4, len(data.units), len(data.keys)), np.float32)
+    tg = [about.key for about in predictor.properties].index("tg")
+    held[..., data.keys.index("tg")] = np.stack(predictor.predict(data.table.fingerprints))[..., tg]
+    unseen = ~np.isin(short_hashes(p.psmiles for p in data.table.polymers), predictor.seen)
+    found = scores(data, held, "tg", "polymetrix_tg", unseen)
+    print(
+        f"On the {found['n']:,} PolyMetriX polymers that it never saw, the shipped model's Tg has "
+        f"an RMSE of {found['rmse']:.0f} K, and its intervals cover {found['coverage']:.0%}."
     )
 
 
@@ -372,6 +394,7 @@ def main():
     report_benchmarks(sets, results)
     report_mixing_rules(sets["open"])
     report_shipped(sets["open"], results)
+    report_transfer(sets["all"])
     report_speed(sets["all"].table.fingerprints)
 
 

@@ -91,6 +91,14 @@ def families(polymers: Sequence[Polymer]) -> list[str]:
     return [min((uses[unit], unit) for unit, _ in polymer.composition)[1] for polymer in polymers]
 
 
+def representatives(polymers: Sequence[Polymer]) -> Array:
+    """One polymer of each family, so that long series do not drown the rest. All, if few."""
+    names, sizes = families(polymers), [len(polymer.composition) for polymer in polymers]
+    order = np.lexsort([short_hashes(polymer.psmiles for polymer in polymers), np.array(sizes)])
+    chosen = list({names[row]: row for row in order[::-1]}.values())
+    return np.isin(np.arange(len(names)), chosen) | (len(chosen) < FEWEST_POLYMERS)
+
+
 def assign_folds(dataset: Dataset, rng: np.random.Generator) -> Array:
     """Families stay together across properties, and every property is spread over the folds."""
     known = ~np.isnan(dataset.targets)

@@ -20,6 +20,7 @@ from polyscreen.training.predictor.dataset import (
     Dataset,
     assign_folds,
     families,
+    representatives,
     short_hashes,
 )
 from polyscreen.training.predictor.heads import (
@@ -52,9 +53,7 @@ def axis_groups(encoder: Encoder) -> Array:
 
 
 def blank_predictor(dataset: Dataset, encoder_digest: str) -> Predictor:
-    # Copolymers lie between their comonomers, and a few long series would set the spread.
-    one_each = np.unique(families(dataset.polymers), return_index=True)[1]
-    sample = dataset.fingerprints[one_each if len(one_each) >= FEWEST_POLYMERS else slice(None)]
+    sample = dataset.fingerprints[representatives(dataset.polymers)]
     variances = sample.var(axis=0, dtype=np.float32)
     axes = np.sort(np.argsort(variances)[-_NETWORK_AXES:])
     return Predictor(
@@ -102,7 +101,6 @@ def fit_predictor(
     outputs = [column for batch in batches for column in batch]
     keys = [polymer.psmiles for polymer in dataset.polymers]
     unseen = ~np.isin(short_hashes(keys), base.seen)
-    copolymer = np.array([len(polymer.composition) > 1 for polymer in dataset.polymers])
 
     outcomes = []
     for column, about in enumerate(dataset.properties):
@@ -110,9 +108,8 @@ def fit_predictor(
         if only is not None and key not in only:
             continue
         log.info("Fitting %s to %s polymers.", key, f"{rows.sum():,}")
-        task = Task(
-            about, features[rows], dataset.targets[rows, column], folds[rows], copolymer[rows]
-        )
+        polymers = [dataset.polymers[row] for row in np.flatnonzero(rows)]
+        task = Task(about, polymers, features[rows], dataset.targets[rows, column], folds[rows])
         if key in heads:
             heads[key], held = updated_head(heads[key], task, unseen[rows], rng)
         elif column in outputs:

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from polyscreen.chemistry.polymer import Polymer
 from polyscreen.models.predictor_parts import Array, Head, Interval, Kernel
 from polyscreen.properties.registry import Property
 from polyscreen.training.predictor import gaussian
-from polyscreen.training.predictor.dataset import FEWEST_POLYMERS
+from polyscreen.training.predictor.dataset import FEWEST_POLYMERS, representatives
 from polyscreen.training.predictor.trust import HeldOut, calibrate, pooled
 
 # Predicting takes time in proportion to the centres times the axes. Noisy simulations and series
@@ -23,10 +24,10 @@ class Task:
     """One property's polymers. A network's features come from its member that never saw them."""
 
     about: Property
+    polymers: list[Polymer]
     features: Array
     values: Array
     folds: Array
-    copolymer: Array
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def gaussian_head(
     head.slopes *= 1 - share
     head.slopes[-1] = share * deviation
     head.intercept += share * float(mean - head.intercept)
-    return replace(head, interval=calibrate(held)), held
+    return replace(head, interval=_interval(task, held)), held
 
 
 def network_head(
@@ -85,7 +86,7 @@ def network_head(
     held = _nothing_held(task)
     for test in _test_folds(task):
         _hold(held, test, task, head_on(centres & ~test))
-    return replace(head_on(centres), interval=calibrate(held)), held
+    return replace(head_on(centres), interval=_interval(task, held)), held
 
 
 def updated_head(
@@ -115,9 +116,14 @@ def updated_head(
         _hold(held, test, task, head_on(~test))
     interval, added = base.interval, int(unseen.sum())
     if added >= FEWEST_POLYMERS:
-        interval = pooled([interval, calibrate(held.subset(unseen))], [base.polymers, added])
+        interval = pooled([interval, _interval(task, held, unseen)], [base.polymers, added])
     head = head_on(np.ones_like(unseen))
     return replace(head, polymers=base.polymers + added, interval=interval), held
+
+
+def _interval(task: Task, held: HeldOut, among: Array | bool = True) -> Interval:
+    rows = np.flatnonzero(np.broadcast_to(among, len(task.polymers)))
+    return calibrate(held.subset(rows[representatives([task.polymers[row] for row in rows])]))
 
 
 def _narrowed(kernel: Kernel, space: Space, estimate: int, centres: int) -> tuple[Array, Kernel]:
@@ -146,7 +152,7 @@ def _process(
 
 def _choose_centres(task: Task, rng: np.random.Generator) -> Array:
     order = rng.permutation(len(task.values))
-    copolymer = task.copolymer[order]
+    copolymer = np.array([len(task.polymers[row].composition) > 1 for row in order])
     eligible = order[~copolymer | (np.cumsum(copolymer) <= _MOST_COPOLYMER_CENTRES)]
     most = _MOST_MD_CENTRES if task.about.method == "md" else _MOST_CENTRES
     return np.isin(np.arange(len(order)), eligible[:most])
