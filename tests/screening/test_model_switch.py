@@ -72,3 +72,14 @@ def test_a_folder_that_is_no_model_changes_nothing(workspace, other_model, cli, 
     shutil.rmtree(other_model / "encoder")
     assert "another encoder" in cli("models", "use", other_model, status=1).err
     assert len(cli.rows("models", "list")) == 1
+
+
+def test_an_upgrade_under_a_running_process_keeps_the_databases_model(
+    workspace, other_model, tmp_path, monkeypatch
+):
+    installed = shutil.copytree(SHIPPED_ENCODER, tmp_path / "installed")
+    monkeypatch.setattr("polyscreen.screening.model_folders.SHIPPED_ENCODER", installed)
+    expected = connect().predict("*CCO*").tg[0]
+    shutil.copy(other_model / "encoder" / "model.safetensors", installed)
+    store_polymers(workspace, [PolymerRow(1, "*CCO*")], "after")
+    assert connect().search().tg[0] == pytest.approx(expected, abs=0.1)

@@ -114,11 +114,17 @@ def _fetched(workspace: Workspace, model: int, wanted: str) -> Path:
 
 
 def _changed(folder: Path) -> int:
-    """Part of the cache's key, as a user may train into the same folder again."""
+    """Part of the cache's key, as training or an upgrade may replace a model under a process."""
     return max((path.stat().st_mtime_ns for path in folder.glob("*")), default=0)
 
 
-_shipped_digest = functools.cache(digest)
+def _shipped_digest(folder: Path) -> str:
+    return _digest(folder, _changed(folder))
+
+
+@functools.lru_cache(maxsize=4)
+def _digest(folder: Path, _: int) -> str:
+    return digest(folder)
 
 
 @functools.lru_cache(maxsize=2)
