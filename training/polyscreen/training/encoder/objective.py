@@ -19,6 +19,8 @@ from polyscreen.training.encoder.tokenizer import MASK
 _MASKED_TOKENS = 0.15
 # Small groups that carry whole families of properties count for more than their size.
 _EMPHASIS = {"composition": 0.6, "packing": 1.5, "polarity": 1.5, "optics": 3.0, "electronic": 1.5}
+# Stereo marks are rare, and follow from nothing else that the network learns.
+_STEREO_EMPHASIS = {"cis": 6.0, "trans": 6.0, "marked_stereocentres": 4.0}
 _ENVIRONMENT_SCALE, _ENVIRONMENT_WEIGHT = 0.1, 0.15
 _MASKED_WEIGHT = 0.03
 
@@ -41,7 +43,11 @@ class Student(nn.Module):
         self.token_head = nn.Linear(preset.deberta.hidden_size, vocabulary)
         if not preset.uses_descriptors:
             return
-        emphasis = [_EMPHASIS.get(g, 1.0) for g, names in descriptor_names().items() for _ in names]
+        emphasis = [
+            _STEREO_EMPHASIS.get(name, _EMPHASIS.get(group, 1.0))
+            for group, names in descriptor_names().items()
+            for name in names
+        ]
         self.named = len(emphasis)
         self.descriptor_head = nn.Linear(DIMENSIONS, descriptors.shape[1])
         nn.init.zeros_(self.descriptor_head.weight)
@@ -68,6 +74,8 @@ class Student(nn.Module):
         errors = self.descriptor_head(pooled).float() - self._targets(batches)
         named, environments = errors[:, : self.named], errors[:, self.named :] * _ENVIRONMENT_SCALE
         robust = smooth_l1_loss(named, torch.zeros_like(named), reduction="none", beta=0.3)
+        # An absolute error alone is content to predict that a rare feature is never there.
+        robust = robust + 0.2 * named.square()
         losses: Tensor = (robust * self.emphasis).sum(
             1
         ) + _ENVIRONMENT_WEIGHT * environments.square().sum(1)

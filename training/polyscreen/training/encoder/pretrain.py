@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import shutil
 from collections.abc import Callable
 from dataclasses import asdict
@@ -15,6 +14,7 @@ from filelock import FileLock, Timeout
 from polyscreen.chemistry.canonical import CANONICAL_VERSION
 from polyscreen.errors import InvalidInput
 from polyscreen.models.folder import MANIFEST
+from polyscreen.settings import usable_cores
 from polyscreen.training.encoder import loop
 from polyscreen.training.encoder.corpus import Corpus, index_corpus, write_corpus
 from polyscreen.training.encoder.export import export
@@ -43,17 +43,16 @@ def pretrain(
     `say` takes progress lines, in other processes too, so it must be a module's own function.
     """
     cuda = torch.cuda.is_available() if device is None else device == "cuda"
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    gpus = torch.cuda.device_count()
+    cores, gpus = usable_cores(), torch.cuda.device_count()
     if cuda and (processes or 1) > gpus:
         raise InvalidInput(f"Each process needs a GPU of its own, and there are {gpus}.")
     # Past eight processes on a CPU, a step would hold more polymers than it can learn from.
-    trainers = processes or (gpus if cuda else min(cores or 1, 8))
+    trainers = processes or (gpus if cuda else min(cores, 8))
     plan = loop.Plan(output / "work", PRESETS[preset], minutes, steps, trainers, cuda, seed, say)
     recipe = {"preset": preset, "seed": seed, **_describe(selection)}
     try:
         with _claim(output, plan.work, recipe).acquire(timeout=0):
-            corpus = _prepare(selection, plan, processes or cores or 1)
+            corpus = _prepare(selection, plan, processes or cores)
             (plan.work / "rendezvous").unlink(missing_ok=True)
             if trainers == 1:
                 loop.run(0, plan)
