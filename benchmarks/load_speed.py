@@ -57,8 +57,8 @@ def main(file):
     for label, speed in {
         "reference encoder": reference,
         "fingerprints": rate(Encoder.load(device="cpu"), sample),
-        # Repeated rows need no fingerprint, so only distinct polymers count.
-        "whole load": job["added"] / seconds,
+        "whole load, rows": job["rows"] / seconds,
+        "distinct polymers": job["added"] / seconds,  # a repeated row needs no fingerprint
     }.items():
         print(f"{label:18} {speed:8.0f} polymers/s {speed / reference:6.1f}x")
 

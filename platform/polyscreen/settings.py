@@ -6,8 +6,15 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-# For processes that run one to a core.
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+# The environment of processes that run one to a core. glibc is told to keep freed memory at hand,
+# since torch asks for the same large pieces again and again.
+ONE_PER_CORE = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+}
 
 
 def default_home() -> Path:

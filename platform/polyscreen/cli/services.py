@@ -1,6 +1,7 @@
 """The commands that run and inspect the servers."""
 
 import os
+import sys
 
 import click
 
@@ -53,9 +54,10 @@ def url() -> None:
 @click.option("--concurrency", type=click.IntRange(1), help="Processes; one a core, or one a GPU.")
 def worker(queues: str, concurrency: int | None) -> None:
     """Run a Celery worker in the foreground."""
-    from polyscreen.settings import ONE_THREAD, has_gpu, usable_cores
+    from polyscreen.settings import ONE_PER_CORE, has_gpu, usable_cores
 
-    os.environ.update(ONE_THREAD)
+    if not ONE_PER_CORE.items() <= os.environ.items():  # these are read when a program starts
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | ONE_PER_CORE)
     with open_workspace() as workspace:
         _ = workspace.db  # fail now if the database is unusable
     from polyscreen.workers.app import app

@@ -1,5 +1,6 @@
 """One of the processes that a command starts to work through its own job."""
 
+import gc
 import os
 import sys
 import threading
@@ -18,6 +19,8 @@ def work_until_stopped(job: int, first: bool) -> None:
     if first or not has_gpu():  # one process feeds a GPU, and the others feed that process
         stages += MODEL_STAGES
         patiently(lambda: warm_up(workspace))
+
+    gc.freeze()  # the libraries' objects are many, and never garbage
 
     def work_on_next() -> bool:
         waiting = waiting_chunks(workspace.db, stages, limit=4, job=job)

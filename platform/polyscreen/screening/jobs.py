@@ -13,7 +13,7 @@ from polyscreen.screening.patience import patiently
 from polyscreen.screening.proposing import shortfall_note
 from polyscreen.screening.table import Table
 from polyscreen.screening.workspace import Workspace
-from polyscreen.settings import ONE_THREAD, usable_cores
+from polyscreen.settings import ONE_PER_CORE, usable_cores
 from polyscreen.store import chunks, jobs
 from polyscreen.store.jobs import Job
 
@@ -118,7 +118,7 @@ def _supervise(workspace: Workspace, job_id: int, progress: Progress | None) -> 
                         jobs.set_state(workspace.db, job_id, "failed", reason)
                     process.communicate()
                     processes[index] = _start_process(workspace, job_id, index)
-            time.sleep(0.1)
+            time.sleep(0.2)
     finally:
         for process in processes:
             process.kill()
@@ -133,6 +133,6 @@ def _start_process(workspace: Workspace, job: int, index: int) -> "subprocess.Po
         [sys.executable, "-P", "-m", "polyscreen.screening.job_process", str(job), str(index)],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
-        env=workspace.settings.environment() | ONE_THREAD,
+        env=workspace.settings.environment() | ONE_PER_CORE,
         start_new_session=True,  # Ctrl-C is for the command alone
     )
