@@ -62,7 +62,7 @@ BEGIN
         ELSE
             sketch := store.sketch(target, part.axes);
             PERFORM set_config('ivfflat.probes', least(
-                part.lists, 30 + 40 * depth * part.lists / part.rows_when_built
+                part.lists, 20 + 40 * depth * part.lists / part.rows_when_built
             )::text, true);
             EXECUTE format(
                 'SELECT array(SELECT polymer_id FROM (SELECT polymer_id, sketch <-> $1 AS gap '
