@@ -18,6 +18,12 @@ _FAMILIES = [
         (r"(?:silox|silic)[ao]ne$", "silane", "[SiH2:1]>>*O[SiH0:1]*", "siloxane"),
         (r"^methylhydro(?:gen)?siloxane$", "methylsilane", "[SiH3:1]>>*O[SiH1:1]*", "siloxane"),
         (r"(?<!vinyl)(sil|stann)ane$", r"\1ane", "[$([SiH2]),$([SnH2]):1]>>*[*H0:1]*", "coupling"),
+        (
+            r"^(adipic|pimelic|suberic|azelaic|sebacic|dodecanedioic) anhydride$",
+            r"\1 acid",
+            "([OH][C:1]=[O:2].[OH][C:3]=[O:4])>>(*O[C:1]=[O:2].*[C:3]=[O:4])",
+            "self-condensation",
+        ),
         (r"phosphazene$", "phosphane", "[PH1D2:1]>>*N=[PH0:1]*", "phosphazene"),
         (
             r"(?<=^N-)([a-z]+yl)aniline$",

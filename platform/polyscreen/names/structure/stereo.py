@@ -20,6 +20,7 @@ _HANDS = (Chem.ChiralType.CHI_TETRAHEDRAL_CW, Chem.ChiralType.CHI_TETRAHEDRAL_CC
 
 def with_form(unit: Chem.Mol, form: str) -> str | None:
     """The unit's PSMILES, or None unless the form points to exactly one stereoisomer."""
+    form = " ".join(word for word in form.split() if word != "cyclic")  # a ring has the same unit
     if not form or (" " not in form and form.endswith(_UNMARKED)):
         return _write(unit)
     # With its ends told apart, RDKit sees the stereocentre of a vinyl unit.
