@@ -70,7 +70,8 @@ def _cut_unit(unit: Chem.Mol) -> Iterator[Piece]:
             cuts[left, right] = (_end_label(chain, left, right), _end_label(chain, right, left))
 
     # Each new star carries, as its isotope, the number of its site.
-    sites, bonds, marks = {}, [], []
+    bonds: list[int] = []
+    sites, marks = {}, []
     for (left, right), (left_label, right_label) in cuts.items():
         mark = 2 * len(bonds) + 1
         in_backbone = frozenset((left, right)) in backbone

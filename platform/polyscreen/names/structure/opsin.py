@@ -90,5 +90,5 @@ def shared_opsin(java: str | Path) -> Opsin:
 @cache
 def _opsin_of(java: str | Path, pid: int) -> Opsin:
     opsin = Opsin(java)
-    atexit.register(lambda: os.getpid() == pid and opsin.close())
+    atexit.register(lambda: opsin.close() if os.getpid() == pid else None)
     return opsin

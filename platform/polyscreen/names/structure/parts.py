@@ -117,7 +117,7 @@ def _first_part(name: str, link: str, opsin: Opsin) -> Chem.Mol | None:
         return diyl(name, opsin)
     # An ether of a glycol, such as poly(ethylene glycol) ether, names an end group.
     diol = link not in _LINKS and opsin.smiles(for_opsin(name))
-    products = _DIOL.RunReactants([Chem.MolFromSmiles(diol)]) if diol else ()
+    products = _DIOL.RunReactants([Chem.MolFromSmiles(diol)]) if diol else []
     return Chem.MolFromSmiles(Chem.MolToSmiles(products[0][0])) if len(products) == 2 else None
 
 

@@ -109,7 +109,7 @@ def polymer_body(name: str) -> str | None:
         return None
     # Single letters keep their case, as N-methyl is not n-butyl.
     body = re.sub(r"[A-Za-z]{2,}", lambda word: word[0].lower(), body)
-    body = _unbracketed(body)
+    body = _unbracketed(body) or ""
     if not body:
         return None
     body = _rewrite(f"{locants}-{body}" if locants else body, _SPELLING)
