@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import pytest
 
-from polyscreen.screening.literature import add_feed, harvest, run_feeds
-from polyscreen.screening.literature.harvest import today
+from polyscreen.screening.literature import add_feed, run_feeds
+from polyscreen.screening.literature.harvesting import today
 from polyscreen.screening.workspace import Workspace
 from polyscreen.sources.literature.paper import make_paper
 from polyscreen.sources.literature.services import SERVICES
@@ -77,7 +77,7 @@ def test_an_outage_keeps_the_place_even_for_months(service, workspace, library, 
     for _ in range(5):
         library.publish(ago(100), NO_POLYMER)
     library.faults = dict.fromkeys(range(2, 6), (503, "Down", {}))
-    monkeypatch.setattr(harvest, "today", lambda: ago(99))
+    monkeypatch.setattr(harvesting, "today", lambda: ago(99))
     add_feed(workspace, service, "polymer", since=ago(100))
     (run,) = run_feeds(workspace).records()
     assert (run["new_papers"], "503" in scalar(workspace.db, "SELECT error FROM feeds")) == (
@@ -86,7 +86,7 @@ def test_an_outage_keeps_the_place_even_for_months(service, workspace, library, 
     )
     library.publish(ago(99), NO_POLYMER)
     library.publish(ago(70), NO_POLYMER)
-    monkeypatch.setattr(harvest, "today", today)
+    monkeypatch.setattr(harvesting, "today", today)
     (run,) = run_feeds(workspace).records()
     assert (run["error"], count(workspace, "papers")) == (None, 7)
 

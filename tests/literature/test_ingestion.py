@@ -3,7 +3,7 @@ import pytest
 from polyscreen.chemistry.canonical import canonicalize
 from polyscreen.errors import InvalidPolymer
 from polyscreen.screening.literature import mentions as literature_mentions
-from polyscreen.screening.literature.harvest import today
+from polyscreen.screening.literature.harvesting import today
 from polyscreen.screening.literature.reports import list_papers
 from polyscreen.store.connection import scalar
 

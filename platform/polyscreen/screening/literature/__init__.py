@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from polyscreen.errors import InvalidInput
-from polyscreen.screening.literature.harvest import harvest, today
+from polyscreen.screening.literature.harvesting import harvest, today
 from polyscreen.screening.literature.mentions import BATCH, read_papers
 from polyscreen.screening.table import Table
 from polyscreen.screening.workspace import Workspace
