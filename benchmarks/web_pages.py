@@ -80,7 +80,7 @@ def time_views(address: str, repeats: int) -> None:
         print(f"{kept}: computed in the background in {time.perf_counter() - started:.1f} s")
     print(f"About {ask('histograms')['total']:,} polymers.\n\n| View | First, ms | Median, ms |")
     print("| --- | --- | --- |")
-    with client, ThreadPoolExecutor(6) as browser:
+    with ThreadPoolExecutor(6) as browser:
         for view, requests in VIEWS.items():
             times = []
             for _ in range(repeats):

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from polyscreen.screening.literature import add_feed, run_feeds
+from polyscreen.screening.literature import add_feed, harvesting, run_feeds
 from polyscreen.screening.literature.harvesting import today
 from polyscreen.screening.workspace import Workspace
 from polyscreen.sources.literature.paper import make_paper
