@@ -63,6 +63,11 @@ def test_donors_raise_the_homo_and_acceptors_lower_it():
     assert rising(values("homo", *polymers))
 
 
+def test_alkoxy_groups_raise_the_homo():
+    assert rising(values("homo", "*c1ccc(*)s1", "*c1sc(*)c2OCCOc12"))
+    assert rising(values("homo", "*C=Cc1ccc(*)cc1", "*C=Cc1cc(OC)c(*)cc1OC"))
+
+
 def test_refraction_and_stiffness_follow_the_textbook_order():
     assert rising(values("refractive_index", "*C(*)(F)F", "*C*", "*CC(*)c1ccccc1", "*c1ccc(*)s1"))
     polymers = "*O[Si](*)(C)C", "*C*", "*OCCOC(=O)c1ccc(C(*)=O)cc1", "*c1ccc(*)cc1"

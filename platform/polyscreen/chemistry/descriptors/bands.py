@@ -23,7 +23,7 @@ _SMEARING = 0.25  # levels this close to a band edge share in its character
 # Coulomb and resonance parameters, after Van-Catledge, by element and pi electrons given.
 _CENTRES = {
     (C, 1): (0.0, 1.0), (N, 1): (0.51, 1.02), (N, 2): (1.37, 0.89), (O, 1): (0.97, 1.25),
-    (O, 2): (2.09, 0.72), (S, 1): (0.55, 0.68), (S, 2): (1.11, 0.69), (el.SE, 1): (0.45, 0.6),
+    (O, 2): (1.9, 0.85), (S, 1): (0.55, 0.68), (S, 2): (1.11, 0.69), (el.SE, 1): (0.45, 0.6),
     (el.SE, 2): (1.0, 0.55), (F, 2): (2.71, 0.52), (el.CL, 2): (1.7, 0.5), (el.BR, 2): (1.45, 0.4),
     (el.I, 2): (1.2, 0.3), (el.B, 0): (-0.45, 0.73),
 }  # fmt: skip
@@ -53,8 +53,8 @@ class Bands(NamedTuple):
 
 def electronic(chain: ChainGraph) -> tuple[dict[str, float], float]:
     """The descriptors, and the pi polarizability of a unit."""
-    fields = _inductive_fields(chain)
     centres = _pi_centres(chain)
+    fields = _inductive_fields(chain, centres)
     systems, endless = _systems(centres)
     bands = _solve(chain, centres, fields, endless) if len(centres) > 1 else Bands()
     mean_field = sum(fields.values()) / len(fields)
@@ -92,13 +92,18 @@ def electronic(chain: ChainGraph) -> tuple[dict[str, float], float]:
     }, bands.polarizability
 
 
-def _inductive_fields(chain: ChainGraph) -> dict[Atom, float]:
+def _inductive_fields(chain: ChainGraph, centres: dict[Atom, int]) -> dict[Atom, float]:
     """How strongly the atoms within three bonds draw electrons from each atom."""
     pulls = {
         a: ELECTRONEGATIVITY[a.element] - ELECTRONEGATIVITY[C] + 0.15 * a.pi_bonds + 0.8 * a.charge
         - 0.06 * a.hydrogens
         for a in chain.atoms
     }  # fmt: skip
+    # An ether oxygen on a pi system gives back through its lone pair what it draws.
+    for atom, electrons in centres.items():
+        ether = atom.element == O and all(b.order == 1 and not is_acyl(b.to) for b in atom.bonds)
+        if electrons == 2 and ether:
+            pulls[atom] = min(pulls[atom], 0.0)
     near = {a: sum([pulls[b.to] for b in a.bonds]) for a in chain.atoms}
     second = {a: sum([near[b.to] - pulls[a] for b in a.bonds]) for a in chain.atoms}
     return {
