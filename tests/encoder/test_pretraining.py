@@ -48,6 +48,16 @@ def test_it_learns_and_reports(file, tmp_path, tiny):
         train(file, tmp_path, steps=1)
 
 
+def test_a_run_goes_on_from_another_encoder(file, tmp_path, tiny):
+    first = train(file, tmp_path / "first", steps=60)
+    fresh = train(file, tmp_path / "fresh", steps=20)
+    second = train(file, tmp_path / "second", steps=20, start=tmp_path / "first")
+    assert second["r2_packing"] > fresh["r2_packing"] + 0.1
+    assert read_manifest(tmp_path / "second")["recipe"]["start"]["report"] == first
+    with pytest.raises(InvalidInput, match="shape of the preset 'paper'"):
+        train(file, tmp_path / "third", steps=1, start=tmp_path / "first", preset="paper")
+
+
 def test_an_interrupted_run_ends_as_an_unbroken_one(file, tmp_path, tiny, monkeypatch):
     monkeypatch.setattr(corpus, "_CHUNK", 40)
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)

@@ -53,6 +53,12 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     default=0,
     help="Add this many generated polymers, and the catalogue.",
 )
+@click.option(
+    "--start-from",
+    "start",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Go on from this encoder's tokenizer and weights.",
+)
 @click.option("--column", help="The column that holds the polymers.")
 @click.option(
     "--device", type=click.Choice(["cpu", "cuda"]), help="[default: cuda if there is a GPU]"
@@ -71,6 +77,7 @@ def encoder(
     share: float,
     known: tuple[Path, ...],
     hypothetical: int,
+    start: Path | None,
     column: str | None,
     device: str | None,
     processes: int | None,
@@ -93,6 +100,7 @@ def encoder(
         processes=processes,
         device=device,
         seed=seed,
+        start=start,
     )
     Output(format).emit(Table(["measure", "value"], list(report.items())))
     note(f"The encoder is in {output}. Fit a predictor to it with `train predictor --encoder`.")

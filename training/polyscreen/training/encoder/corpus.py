@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 from polyscreen.chemistry.descriptors.teachers import describe
 from polyscreen.chemistry.polymer import parse_polymer
 from polyscreen.errors import InvalidInput, InvalidPolymer
-from polyscreen.training.encoder.tokenizer import fit_tokenizer
 
 _CHUNK = 2000
 _HELD_OUT_ONE_IN = 100
@@ -75,11 +74,13 @@ def _prepare(texts: list[str], descriptors: bool) -> tuple[list[str], bytes, int
     return polymers, b"".join(row.astype(np.float16).tobytes() for row in rows), rejected
 
 
-def index_corpus(folder: Path, count: int, pieces: int) -> None:
-    """Fits the tokenizer, and lists the training and held-out polymers by length."""
+def sample_corpus(folder: Path, count: int) -> list[str]:
     with (folder / "polymers.txt").open(encoding="utf-8") as file:
-        sample = [line.strip() for line in islice(file, 0, None, 1 + count // _SAMPLE)]
-    model = fit_tokenizer(sample, pieces)
+        return [line.strip() for line in islice(file, 0, None, 1 + count // _SAMPLE)]
+
+
+def index_corpus(folder: Path, count: int, model: bytes) -> None:
+    """Lists the training and held-out polymers by their length in this tokenizer's pieces."""
     tokenizer = sentencepiece.SentencePieceProcessor(model_proto=model)
     index, held_out, start = np.empty(count, _INDEX), np.empty(count, bool), 0
     with (folder / "polymers.txt").open("rb") as lines:

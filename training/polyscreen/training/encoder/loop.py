@@ -9,9 +9,11 @@ from pathlib import Path
 import numpy as np
 import torch
 import torch.distributed as dist
+from safetensors.torch import load_file
 from torch import nn
 
 from polyscreen.models.devices import fast_dtype
+from polyscreen.models.encoder import WEIGHTS
 from polyscreen.training.encoder.corpus import Corpus
 from polyscreen.training.encoder.objective import Student
 from polyscreen.training.encoder.presets import Preset
@@ -35,6 +37,7 @@ class Plan:
     processes: int
     cuda: bool
     seed: int
+    start: Path | None  # an encoder whose weights the network begins with
     say: Callable[[str], None]
 
 
@@ -69,6 +72,9 @@ def run(rank: int, plan: Plan) -> None:
         for optimizer, state in zip(optimizers, saved["optimizers"], strict=True):
             optimizer.load_state_dict(state)
         progress = Progress(**saved["progress"])
+    elif plan.start:
+        weights = load_file(plan.start / WEIGHTS)
+        student.network.load_state_dict({k: weights[k] for k in student.network.state_dict()})
 
     # Gradients are views of one buffer, whose tail carries the tallies: one exchange a step.
     parameters = list(student.parameters())

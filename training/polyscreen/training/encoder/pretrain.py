@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,16 @@ from filelock import FileLock, Timeout
 
 from polyscreen.chemistry.canonical import CANONICAL_VERSION
 from polyscreen.errors import InvalidInput
-from polyscreen.models.folder import MANIFEST
+from polyscreen.models.deberta import Config
+from polyscreen.models.encoder import CONFIG, TOKENIZER
+from polyscreen.models.folder import MANIFEST, digest, read_manifest
 from polyscreen.settings import usable_cores
 from polyscreen.training.encoder import loop
-from polyscreen.training.encoder.corpus import Corpus, index_corpus, write_corpus
+from polyscreen.training.encoder.corpus import Corpus, index_corpus, sample_corpus, write_corpus
 from polyscreen.training.encoder.export import export
 from polyscreen.training.encoder.polymers import Selection
 from polyscreen.training.encoder.presets import PRESETS
+from polyscreen.training.encoder.tokenizer import fit_tokenizer
 
 # Round figures for the estimate: a busy core, a busy data-centre GPU, and the world's mean grid.
 CORE_WATTS, GPU_WATTS, KG_CO2_PER_KWH = 10.0, 400.0, 0.48
@@ -37,9 +40,11 @@ def pretrain(
     processes: int | None = None,
     device: str | None = None,
     seed: int = 0,
+    start: Path | None = None,
 ) -> dict[str, Any]:
     """Trains an encoder into `output` and gives its report. Called again, it resumes.
 
+    With `start`, it goes on from that encoder's tokenizer and weights.
     `say` takes progress lines, in other processes too, so it must be a module's own function.
     """
     cuda = torch.cuda.is_available() if device is None else device == "cuda"
@@ -48,8 +53,10 @@ def pretrain(
         raise InvalidInput(f"Each process needs a GPU of its own, and there are {gpus}.")
     # Past eight processes on a CPU, a step would hold more polymers than it can learn from.
     trainers = processes or (gpus if cuda else min(cores, 8))
-    plan = loop.Plan(output / "work", PRESETS[preset], minutes, steps, trainers, cuda, seed, say)
+    work = output / "work"
+    plan = loop.Plan(work, PRESETS[preset], minutes, steps, trainers, cuda, seed, start, say)
     recipe = {"preset": preset, "seed": seed, **_describe(selection)}
+    recipe["start"] = _describe_start(start, preset) if start else None
     try:
         with _claim(output, plan.work, recipe).acquire(timeout=0):
             corpus = _prepare(selection, plan, processes or cores)
@@ -75,6 +82,14 @@ def _describe(selection: Selection) -> dict[str, Any]:
         "known": list(map(fingerprint, selection.known)),
         "canonical_version": CANONICAL_VERSION,
     }
+
+
+def _describe_start(start: Path, preset: str) -> dict[str, Any]:
+    manifest = read_manifest(start, "encoder")
+    shape = replace(Config.from_json(json.loads((start / CONFIG).read_bytes())), vocab_size=0)
+    if (shape, manifest["context"]) != (PRESETS[preset].deberta, PRESETS[preset].context):
+        raise InvalidInput(f"The encoder in {start} has not the shape of the preset '{preset}'.")
+    return {"digest": digest(start), "recipe": manifest["recipe"], "report": manifest["report"]}
 
 
 def _claim(output: Path, work: Path, recipe: dict[str, Any]) -> FileLock:
@@ -103,7 +118,12 @@ def _prepare(selection: Selection, plan: loop.Plan, processes: int) -> dict[str,
         except InvalidInput:
             shutil.rmtree(plan.work)  # so that the corrected command is not taken for another run
             raise
-        index_corpus(plan.work, done["polymers"], plan.preset.pieces)
+        if plan.start:
+            tokenizer = (plan.start / TOKENIZER).read_bytes()
+        else:
+            sample = sample_corpus(plan.work, done["polymers"])
+            tokenizer = fit_tokenizer(sample, plan.preset.pieces)
+        index_corpus(plan.work, done["polymers"], tokenizer)
     return dict(json.loads((plan.work / "progress.json").read_bytes()))
 
 
