@@ -8,7 +8,7 @@ from polyscreen.errors import InvalidInput
 from polyscreen.models.predictor import WEIGHTS, Predictor
 from polyscreen.properties.registry import PROPERTIES, new_property
 from polyscreen.training.predictor import gaussian, networks
-from polyscreen.training.predictor.dataset import assign_folds
+from polyscreen.training.predictor.dataset import assign_folds, assign_learners
 
 TG, TM, TD, OXYGEN, CRYSTAL = (
     PROPERTIES[key] for key in ("tg", "tm", "td", "permeability_o2", "crystallinity_exp")
@@ -122,6 +122,14 @@ def test_a_new_property_loses_none_and_only_unseen_polymers_are_scored(lab, mode
     assert [len(outcome.scored.measured) for outcome in outcomes] == [25, 25]
 
 
+def test_values_that_the_base_has_learned_count_once(lab, model, dataset, tmp_path):
+    model.save(tmp_path)
+    again, outcomes = lab.fit(dataset, base=Predictor.load(tmp_path))
+    points = lab.points(50, seed=5)
+    assert np.array_equal(again.predict(points), model.predict(points))
+    assert [outcome.about for outcome in outcomes] == [TM, TD]
+
+
 def test_a_single_new_value_is_taken_in(lab, model):
     point = lab.points(1, seed=7)
     before = column(model, point, TG)[0]
@@ -162,6 +170,18 @@ def test_a_series_of_copolymers_shares_one_fold_unless_it_is_all_there_is(lab):
 
     assert (np.ptp(folds(10, 4), axis=1) == 0).all()
     assert set(folds(10, 4).flat) == set(folds(1, 30).flat) == set(range(5))
+
+
+@pytest.mark.parametrize(("backbones", "learned_from"), [(5, 4), (1, 1)])
+def test_each_fold_lacks_a_common_comonomer_unless_all_share_it(lab, backbones, learned_from):
+    pairs = [(f"common {a}", f"partner {b}") for a in range(backbones) for b in range(30)]
+    polymers = [Polymer(a + b, ((a, 0.5), (b, 0.5))) for a, b in pairs]
+    data = lab.dataset(lab.points(len(pairs)), {TG: np.ones(len(pairs))})
+    data = replace(data, polymers=polymers)
+    folds = assign_folds(data, np.random.default_rng(0))
+    for fold, rows in enumerate(assign_learners(data, folds)):
+        assert not rows[folds == fold].any()
+        assert len({pairs[row][0] for row in np.flatnonzero(rows)}) == learned_from
 
 
 def test_fewer_centres_predict_almost_as_well(lab):

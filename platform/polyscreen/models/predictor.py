@@ -23,6 +23,7 @@ _ADVICE = (
     "Add values with `polyscreen data fetch` or `polyscreen data import`, then run "
     "`polyscreen train predictor` and `polyscreen models use`."
 )
+NO_DATA = f"This model had no data for it. {_ADVICE}"
 
 
 class Predictions(NamedTuple):
@@ -49,6 +50,7 @@ class Predictor:
     networks: list[Network]
     heads: list[Head]
     seen: Array  # short hashes of the polymers that it learned from
+    learned: dict[str, Array]  # for each head, short hashes of its polymers with their values
 
     @classmethod
     def load(cls, folder: Path = SHIPPED_PREDICTOR) -> Self:
@@ -75,9 +77,10 @@ class Predictor:
     @property
     def unavailable(self) -> dict[str, str]:
         """For every other property, why it gets none and how to get a model."""
-        reasons = dict.fromkeys(PROPERTIES, "This model had no data for it.") | self.withheld
+        reasons = dict.fromkeys(PROPERTIES, NO_DATA)
+        reasons |= {key: f"{why} {_ADVICE}" for key, why in self.withheld.items()}
         modelled = {about.key for about in self.properties}
-        return {key: f"{why} {_ADVICE}" for key, why in reasons.items() if key not in modelled}
+        return {key: reason for key, reason in reasons.items() if key not in modelled}
 
     def predict(self, fingerprints: Array) -> Predictions:
         """A batch affects a value only by rounding, below a thousandth of its interval."""
@@ -122,6 +125,8 @@ def _pack(item: Any, tensors: dict[str, Array]) -> Any:
         return {"$tensor": name}
     if dataclasses.is_dataclass(item):
         return {"$part": type(item).__name__, **_pack_fields(item, tensors)}
+    if isinstance(item, dict):
+        return {key: _pack(each, tensors) for key, each in item.items()}
     return [_pack(each, tensors) for each in item] if isinstance(item, list) else item
 
 
@@ -133,6 +138,8 @@ def _unpack(item: Any, tensors: dict[str, Array]) -> Any:
             return _PARTS[part](
                 **{str(key): _unpack(each, tensors) for key, each in fields.items()}
             )
+        case dict():
+            return {key: _unpack(each, tensors) for key, each in item.items()}
         case list():
             return [_unpack(each, tensors) for each in item]
     return item

@@ -35,11 +35,9 @@ def plan_search(workspace: Workspace, search: Search) -> Plan:
 
 def require_model(about: Property, keys: Sequence[str], unavailable: dict[str, str]) -> None:
     if about.key not in keys:
-        advice = (
-            "The active model was not trained on it. Import values with `polyscreen data import`, "
-            "then run `polyscreen train predictor` and `polyscreen models use`."
-        )
-        raise InvalidInput(f"{about.key} has no predictions. {unavailable.get(about.key, advice)}")
+        from polyscreen.models.predictor import NO_DATA
+
+        raise InvalidInput(f"{about.key} has no predictions. {unavailable.get(about.key, NO_DATA)}")
 
 
 class _Planner:

@@ -85,6 +85,10 @@ def short_hashes(keys: Iterable[str]) -> Array:
     return np.frombuffer(digests, "<u4")
 
 
+def value_hashes(keys: Iterable[str], values: Array) -> Array:
+    return short_hashes(f"{key} {value:.4g}" for key, value in zip(keys, values, strict=True))
+
+
 def families(polymers: Sequence[Polymer]) -> list[str]:
     """Each polymer's rarest comonomer. A series of compositions thus has one family."""
     uses = Counter(unit for polymer in polymers for unit, _ in polymer.composition)
@@ -116,6 +120,25 @@ def assign_folds(dataset: Dataset, rng: np.random.Generator) -> Array:
     for turn, group in enumerate(sorted(rng.permutation(len(groups)), key=rarest.__getitem__)):
         folds[groups[group]] = turn % FOLDS
     return folds
+
+
+def assign_learners(dataset: Dataset, folds: Array) -> Array:
+    """For each fold, the rows to learn from: outside it, and with no comonomer that it holds.
+
+    Were the common comonomers never held out, intervals would be too narrow for new ones.
+    """
+    fold_of = dict(zip(families(dataset.polymers), folds.tolist(), strict=True))
+    units = {unit for polymer in dataset.polymers for unit, _ in polymer.composition}
+    fold_of |= {unit: turn % FOLDS for turn, unit in enumerate(sorted(units - fold_of.keys()))}
+    outside = folds != np.arange(FOLDS)[:, None]
+    learners = outside.copy()
+    for row, polymer in enumerate(dataset.polymers):
+        learners[[fold_of[unit] for unit, _ in polymer.composition], row] = False
+    for known in ~np.isnan(dataset.targets.T):
+        # A comonomer that is in most of a property's data would leave too little to learn from.
+        starved = 2 * (learners & known).sum(axis=1) < (outside & known).sum(axis=1)
+        learners |= outside & known & starved[:, None]
+    return np.asarray(learners)
 
 
 def _task(measurement: Measurement, methods: set[str]) -> Property:

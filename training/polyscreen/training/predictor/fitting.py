@@ -19,9 +19,11 @@ from polyscreen.training.predictor.dataset import (
     FEWEST_POLYMERS,
     Dataset,
     assign_folds,
+    assign_learners,
     families,
     representatives,
     short_hashes,
+    value_hashes,
 )
 from polyscreen.training.predictor.heads import (
     Space,
@@ -68,6 +70,7 @@ def blank_predictor(dataset: Dataset, encoder_digest: str) -> Predictor:
         networks=[],
         heads=[],
         seen=short_hashes([]),
+        learned={},
     )
 
 
@@ -88,6 +91,7 @@ def fit_predictor(
     """
     rng = np.random.default_rng(seed)
     folds = assign_folds(dataset, rng)
+    learners = assign_learners(dataset, folds)
     heads, withheld = {head.about.key: head for head in base.heads}, dict(base.withheld)
     learnable = [
         column
@@ -95,21 +99,24 @@ def fit_predictor(
         if np.isfinite(values).sum() >= FEWEST_POLYMERS and np.nanmax(values) > np.nanmin(values)
     ]
     batches = _batches(dataset, learnable, recipe, heads.keys(), only)
-    networks, held_out = _train_networks(dataset, base, batches, folds, recipe, tune, rng)
+    networks, held_out = _train_networks(dataset, base, batches, folds, learners, recipe, tune, rng)
     features = np.hstack([base.features(dataset.fingerprints), *held_out], dtype=np.float32)
     space = Space(groups, features[:, : len(groups)].std(axis=0))
     outputs = [column for batch in batches for column in batch]
     keys = [polymer.psmiles for polymer in dataset.polymers]
     unseen = ~np.isin(short_hashes(keys), base.seen)
 
-    outcomes = []
+    outcomes, learned = [], dict(base.learned)
     for column, about in enumerate(dataset.properties):
-        rows, key, held = ~np.isnan(dataset.targets[:, column]), about.key, None
-        if only is not None and key not in only:
+        values, key, held = dataset.targets[:, column], about.key, None
+        # A value that the base has learned would otherwise count twice.
+        hashes, earlier = value_hashes(keys, values), learned.get(key, short_hashes([]))
+        rows = ~np.isnan(values) & ~np.isin(hashes, earlier)
+        if not rows.any() or (only is not None and key not in only):
             continue
         log.info("Fitting %s to %s polymers.", key, f"{rows.sum():,}")
         polymers = [dataset.polymers[row] for row in np.flatnonzero(rows)]
-        task = Task(about, polymers, features[rows], dataset.targets[rows, column], folds[rows])
+        task = Task(about, polymers, features[rows], values[rows], folds[rows], learners[:, rows])
         if key in heads:
             heads[key], held = updated_head(heads[key], task, unseen[rows], rng)
         elif column in outputs:
@@ -126,6 +133,8 @@ def fit_predictor(
                 f"A model needs differing values for at least {FEWEST_POLYMERS} polymers, and "
                 f"this one had {rows.sum()} polymers."
             )
+        if key in heads:
+            learned[key] = np.union1d(earlier, hashes[rows])
         outcomes.append(
             Outcome(about, int(rows.sum()), held.subset(unseen[rows]) if held else None)
         )
@@ -137,6 +146,7 @@ def fit_predictor(
         heads=[heads[key] for key in {**PROPERTIES, **heads} if key in heads],
         withheld={key: why for key, why in withheld.items() if key not in heads},
         seen=np.union1d(base.seen, short_hashes({*keys, *units})),
+        learned=learned,
     ), outcomes
 
 
@@ -162,6 +172,7 @@ def _train_networks(
     base: Predictor,
     batches: list[list[int]],
     folds: Array,
+    learners: Array,
     recipe: Recipe,
     tune: bool,
     rng: np.random.Generator,
@@ -176,6 +187,7 @@ def _train_networks(
             base.centred(dataset.fingerprints)[:, base.network_axes],
             (targets - np.nanmean(targets, axis=0)) / np.nanstd(targets, axis=0),
             folds,
+            learners,
             np.unique(families(dataset.polymers), return_inverse=True)[1],
         )
         train = recipes.paper if recipe == "paper" else recipes.multitask

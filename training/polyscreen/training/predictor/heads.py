@@ -28,6 +28,7 @@ class Task:
     features: Array
     values: Array
     folds: Array
+    learners: Array  # for each fold, the rows to learn from
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,12 @@ def gaussian_head(
         return _process(task.about, axes, kernel, points, task.values[rows], centres[rows])
 
     kernels, held = [], _nothing_held(task)
-    for test in _test_folds(task):
+    for train, test in _splits(task):
         # Learned anew in each fold, as hundreds of scales would flatter a small set.
         kernels.append(
-            gaussian.learn_kernel(fingerprints[~test], targets[~test], space.groups, rng)
+            gaussian.learn_kernel(fingerprints[train], targets[train], space.groups, rng)
         )
-        _hold(held, test, task, head_on(~test, kernels[-1]))
+        _hold(held, test, task, head_on(train, kernels[-1]))
     head = head_on(np.ones_like(centres), gaussian.average_kernel(kernels))
 
     change = mean + deviation * task.features[:, estimate] - held.predicted
@@ -84,8 +85,8 @@ def network_head(
         return Head(task.about, count, axes, kernel, points, weights, slopes, mean, _UNCALIBRATED)
 
     held = _nothing_held(task)
-    for test in _test_folds(task):
-        _hold(held, test, task, head_on(centres & ~test))
+    for train, test in _splits(task):
+        _hold(held, test, task, head_on(centres & train))
     return replace(head_on(centres), interval=_interval(task, held)), held
 
 
@@ -112,8 +113,8 @@ def updated_head(
         return head
 
     held = _nothing_held(task)
-    for test in _test_folds(task):
-        _hold(held, test, task, head_on(~test))
+    for train, test in _splits(task):
+        _hold(held, test, task, head_on(train))
     interval, added = base.interval, int(unseen.sum())
     if added >= FEWEST_POLYMERS:
         interval = pooled([interval, _interval(task, held, unseen)], [base.polymers, added])
@@ -158,8 +159,8 @@ def _choose_centres(task: Task, rng: np.random.Generator) -> Array:
     return np.isin(np.arange(len(order)), eligible[:most])
 
 
-def _test_folds(task: Task) -> list[Array]:
-    return [task.folds == fold for fold in np.unique(task.folds)]
+def _splits(task: Task) -> list[tuple[Array, Array]]:
+    return [(task.learners[fold], task.folds == fold) for fold in np.unique(task.folds)]
 
 
 def _nothing_held(task: Task) -> HeldOut:

@@ -21,6 +21,7 @@ class Examples:
     inputs: Array
     targets: Array  # standardized; NaN where unknown
     folds: Array
+    learners: Array  # for each fold, the rows to learn from
     families: Array  # a number for each row
 
 
@@ -34,7 +35,7 @@ def multitask(examples: Examples, tune: bool, rng: np.random.Generator) -> tuple
     data = examples.inputs, examples.targets, weights
     if tune:
         settings = tune_settings(*data, examples.folds == 0, settings, rng)
-    network = fit_network(*data, _outside(examples.folds), settings, rng)
+    network = fit_network(*data, examples.learners, settings, rng)
     return network, _own(network.members(examples.inputs), examples.folds)
 
 
@@ -58,7 +59,8 @@ def paper(examples: Examples, tune: bool, rng: np.random.Generator) -> tuple[Net
     if tune:
         data = inputs[~for_meta], targets[~for_meta], weights[~for_meta]
         settings = tune_settings(*data, folds[~for_meta] == 0, settings, rng)
-    network = fit_network(inputs, targets, weights, _outside(folds) & ~for_meta, settings, rng)
+    learners = (folds != np.arange(FOLDS)[:, None]) & ~for_meta
+    network = fit_network(inputs, targets, weights, learners, settings, rng)
 
     opinions = network.members(inputs)[:, :, 0]
     consensus = opinions.mean(axis=0)
@@ -67,10 +69,6 @@ def paper(examples: Examples, tune: bool, rng: np.random.Generator) -> tuple[Net
     held_out = np.zeros(examples.targets.shape)
     held_out[rows, columns] = np.where(for_meta, consensus, _own(opinions, folds))
     return replace(network, meta=meta), held_out
-
-
-def _outside(folds: Array) -> Array:
-    return np.asarray(folds != np.arange(FOLDS)[:, None])
 
 
 def _own(by_member: Array, folds: Array) -> Array:
