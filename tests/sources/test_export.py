@@ -10,7 +10,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from polyscreen import export
 from polyscreen.errors import InvalidInput, PolyscreenError
 from polyscreen.export import write_rows
 from polyscreen.sources.table import read_polymers
@@ -61,7 +60,7 @@ def test_every_kind_of_cell(capsys):
         {"a": None, "b": None, "c": None, "d": 0.1, "e": 1.5, "f": "2024-01-02", "a_2": ["C", "F"]}
     ]
     write_rows("abcdefg", [row], format="csv")
-    assert capsys.readouterr().out.splitlines()[1] == ',,inf,0.1,1.5,2024-01-02,"[""C"", ""F""]"'
+    assert capsys.readouterr().out.splitlines()[1] == ',,inf,0.1,1.5,2024-01-02,"[""C"",""F""]"'
 
 
 def test_the_terminal_table_cuts_nothing_and_obeys_nothing(capsys):
@@ -71,7 +70,7 @@ def test_the_terminal_table_cuts_nothing_and_obeys_nothing(capsys):
 
 
 def test_parquet_types_may_show_only_in_later_rows(tmp_path, monkeypatch):
-    monkeypatch.setattr(export, "_CELLS_IN_BATCH", 1)
+    monkeypatch.setattr("polyscreen.export.parquet._CELLS_IN_BATCH", 1)
     rows = [(None, 1, 1, []), ("bad", 2.5, "x", [1.5])]
     write_rows("abcd", rows, tmp_path / "out.parquet")
     assert pq.read_table(tmp_path / "out.parquet").to_pydict() == {
@@ -97,7 +96,7 @@ def test_no_rows_make_a_valid_file_and_a_failure_keeps_the_old_one(tmp_path, ext
 
 
 def test_refusals(tmp_path, monkeypatch):
-    monkeypatch.setattr(export, "XLSX_ROWS", 3)
+    monkeypatch.setattr("polyscreen.export.xlsx.XLSX_ROWS", 3)
     with pytest.raises(InvalidInput, match="at most 3 rows"):
         write_rows(["a"], [[1]] * 3, tmp_path / "out.xlsx")
     with pytest.raises(InvalidInput, match="Cannot tell a format"):

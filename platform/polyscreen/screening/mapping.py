@@ -41,7 +41,7 @@ def fingerprint(workspace: Workspace, rows: Iterable[PolymerRow], model: Path | 
 
     def cells(polymers: list[Polymer]) -> list[list[Any]]:
         values = folders.fingerprints([polymer.composition for polymer in polymers])
-        return [[vector] for vector in _rounded(values, digits=5).tolist()]
+        return [[vector] for vector in _rounded(values, digits=5)]
 
     return _mapped(workspace, rows, ["fingerprint"], cells)
 

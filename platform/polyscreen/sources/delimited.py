@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple, TextIO
 
-from polyscreen.export import FORMULA
+from polyscreen.export.text import FORMULA
 from polyscreen.sources.headings import is_heading, is_structure
 
 LONGEST_LINE = 1_000_000

@@ -23,7 +23,7 @@ def input_rows(
             if file:
                 yield from read_polymers(os.fspath(item), column=column, sheet=sheet)
             else:
-                yield PolymerRow(position, str(item), None, None, None)
+                yield PolymerRow(position, str(item).encode(errors="replace").decode())
 
     return rows()
 

@@ -7,10 +7,12 @@ from pydantic import Field
 
 from polyscreen.chemistry.drawing import draw
 from polyscreen.chemistry.polymer import parse_polymer
+from polyscreen.export.cells import plain_row
 from polyscreen.screening import mapping, showing
 from polyscreen.screening.contributions import Contributions, contributions
 from polyscreen.screening.model_folders import active_folders
 from polyscreen.screening.profile import Profile, profile
+from polyscreen.screening.table import Table
 from polyscreen.screening.workspace import Workspace
 from polyscreen.sources.table import PolymerRow
 from polyscreen.web.answers import Rows, rows_of
@@ -50,7 +52,8 @@ def canonicalize(workspace: Lent, body: Inputs) -> Rows:
 @router.post("/fingerprint")
 def fingerprint(workspace: Lent, body: Inputs) -> Rows:
     """Give the 600 numbers of each input."""
-    return rows_of(mapping.fingerprint(_with_active_model(workspace), body.rows(), None))
+    table = mapping.fingerprint(_with_active_model(workspace), body.rows(), None)
+    return rows_of(Table(table.columns, map(plain_row, table.rows)))
 
 
 @router.post("/predict")
