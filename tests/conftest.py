@@ -1,15 +1,20 @@
 """Real servers for the tests, started here and never on a default host or port."""
 
+import contextlib
 import itertools
 import json
 import os
+import socket
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
+import httpx
 import psycopg
 import pytest
+import uvicorn
 
 from polyscreen.screening import loading, stack
 from polyscreen.screening.workspace import Workspace
@@ -121,6 +126,27 @@ def cli(capfd, monkeypatch, home):
     for process in command_line.processes:
         process.kill()
         process.communicate()
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """Serves an ASGI application for the length of a block, and gives a client for it."""
+
+    @contextlib.contextmanager
+    def serve(app):
+        listener = socket.create_server(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=3))
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            with httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
+                yield client
+        finally:
+            server.should_exit = True
+            thread.join()
+
+    return serve
 
 
 @pytest.fixture(scope="session")

@@ -12,6 +12,7 @@ from polyscreen.sources.literature.paper import make_paper
 from polyscreen.sources.literature.services import SERVICES
 from polyscreen.store.connection import scalar
 from polyscreen.store.literature.papers import save_papers
+from polyscreen.web.app import create_app
 
 NO_POLYMER = "A coating aged."
 TITLE = "Synthesis and characterization of coatings"
@@ -49,6 +50,16 @@ def test_nothing_is_contacted_until_a_feed_runs(workspace, cli, library):
 )
 def test_a_bad_feed_is_refused(cli, arguments, cause):
     assert cause in cli("literature", "add", *arguments, status=2).err
+
+
+def test_a_feed_runs_over_http(workspace, library, serving):
+    library.publish(ago(1), "A film of polystyrene.")
+    with serving(create_app(workspace.settings)) as site:
+        site.post("/api/feeds", json={"service": "arxiv", "query": "film"}).raise_for_status()
+        (run,) = site.post("/api/feeds/1/run").json()["rows"]
+        assert (run["new_papers"], run["error"]) == (1, None)
+        assert len(site.get("/api/papers", params={"polymer": "PS"}).json()["rows"]) == 1
+        assert "no feed 2" in site.post("/api/feeds/2/run").json()["error"]
 
 
 def test_four_services_list_each_paper_and_it_is_stored_once(workspace, library):

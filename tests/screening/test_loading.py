@@ -132,3 +132,13 @@ def test_other_keys_refuse_to_write_until_rekeyed(catalogue_workspace, cli):
 def test_a_missing_file_is_not_taken_for_a_name():
     with pytest.raises(InvalidInput, match="no file"):
         connect().predict("absent.csv")
+
+
+def test_a_waiting_job_is_cancelled_and_removed(workspace, cli, tmp_path):
+    (file := tmp_path / "few.smi").write_text("*CC*\n")
+    (job,) = cli.rows("load", file, "--queue")
+    assert "waiting for a worker" in cli("status").out
+    assert "Cancel it first" in cli("jobs", "remove", job["job"], status=1).err
+    cli("jobs", "cancel", job["job"])
+    cli("jobs", "remove", job["job"])
+    assert cli.rows("sql", "SELECT count(*) FROM store.chunks") == [{"count": 0}]

@@ -1,7 +1,9 @@
+import json
 import subprocess
 import sys
 
 import pandas as pd
+import pytest
 
 from polyscreen.api import connect
 
@@ -16,6 +18,23 @@ def test_one_row_for_each_input_in_order_and_no_database(cli, home, tmp_path):
     assert rows[0]["tg_low"] < rows[0]["tg"] < rows[0]["tg_high"]
     assert rows[1]["tg"] is None
     assert not home.exists()
+
+
+@pytest.mark.parametrize("command", ["canonicalize", "predict", "load", "data import"])
+def test_a_result_never_overwrites_its_input(cli, tmp_path, command):
+    (file := tmp_path / "lab.csv").write_text(text := "psmiles,notes\n*CC*,precious\n")
+    (link := tmp_path / "link.csv").symlink_to(file)
+    assert "overwrite" in cli(*command.split(), file, "--output", link, status=2).err
+    assert file.read_text() == text
+
+
+def test_a_fingerprint_is_the_same_in_every_format(cli, tmp_path):
+    expected = connect().fingerprint("*CCO*").fingerprint[0].tolist()
+    assert cli.rows("fingerprint", "*CCO*")[0]["fingerprint"] == expected
+    for name in ("out.csv", "out.parquet"):
+        cli("fingerprint", "*CCO*", "--output", tmp_path / name)
+    assert json.loads(pd.read_csv(tmp_path / "out.csv").fingerprint[0]) == expected
+    assert pd.read_parquet(tmp_path / "out.parquet").fingerprint[0].tolist() == expected
 
 
 def test_a_property_with_no_model_says_how_to_get_one(cli):

@@ -13,6 +13,7 @@ import pytest
 from polyscreen.sources.datasets import DATASETS
 from polyscreen.sources.downloads import cached_path
 from polyscreen.store.measurements import stored_values
+from polyscreen.web.app import create_app
 
 DOCS = (Path(__file__).parents[2] / "docs" / "files.md").read_text()
 HANDBOOK = "SMILES,Polymer,Tg (K) exp\n*CC(*)C,PP,260\nC=C,a monomer,100\n"
@@ -156,6 +157,15 @@ def test_a_non_commercial_set_needs_consent(cli, workspace, publish, home):
     assert not (home / "downloads").exists()
     cli("data", "fetch", "polyverse", "--accept-non-commercial")
     assert "non-commercial" in stored_values(workspace.db)[0].terms
+
+
+def test_fetching_over_http_needs_the_same_consent(workspace, publish, serving):
+    publish("polyverse", "SN,smiles,bandgap_chain\n1,*CO*,7\n")
+    with serving(create_app(workspace.settings)) as site:
+        assert "non-commercial" in site.post("/api/datasets/polyverse/fetch", json={}).text
+        assert stored_values(workspace.db) == []
+        site.post("/api/datasets/polyverse/fetch", json={"accept_non_commercial": True})
+    assert [value.value for value in stored_values(workspace.db)] == [7]
 
 
 def test_openpoly_stays_out_of_training_unless_asked_for(cli, workspace, publish):

@@ -1,40 +1,14 @@
 """A real server on a free loopback port, and a real browser."""
 
-import contextlib
 import shutil
-import socket
-import threading
 
-import httpx
 import pytest
-import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
 from polyscreen.settings import Settings
 from polyscreen.web.app import create_app
 
 PATIENCE_MS = 120_000
-
-
-@pytest.fixture(scope="session")
-def serving():
-    """Serves an ASGI application for the length of a block, and gives a client for it."""
-
-    @contextlib.contextmanager
-    def serve(app):
-        listener = socket.create_server(("127.0.0.1", 0))
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=3))
-        thread = threading.Thread(target=server.run, args=[[listener]])
-        thread.start()
-        try:
-            with httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
-                yield client
-        finally:
-            server.should_exit = True
-            thread.join()
-
-    return serve
 
 
 @pytest.fixture(scope="module")

@@ -12,6 +12,7 @@ import click
 
 from polyscreen.cli.output import note
 from polyscreen.errors import PolyscreenError
+from polyscreen.garbage import collect_rarely
 
 
 class LazyGroup(click.Group):
@@ -75,6 +76,7 @@ class _Notes(logging.Handler):
 
 
 def main() -> None:
+    collect_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     notes = logging.getLogger("polyscreen")

@@ -15,6 +15,7 @@ from polyscreen.cli.output import (
     SOME_REJECTED,
     Command,
     Output,
+    check_destination,
     file_options,
     note,
     open_workspace,
@@ -139,16 +140,12 @@ def import_values(
     **options: Any,
 ) -> None:
     """Store the values in FILE: a column for each property, or `property` and `value` columns."""
-    from polyscreen.export import file_format
     from polyscreen.properties.registry import new_property
     from polyscreen.screening.measurements import import_values
     from polyscreen.sources.measurements import Rejected
 
+    check_destination(rejects)
     with wrong_usage():
-        for written in filter(None, [rejects, output.file]):
-            file_format(written, "csv")
-            if written.resolve() == Path(file).resolve():
-                raise click.UsageError(f"That would overwrite {file}, the file being imported.")
         if undeclared := set(log) - new.keys():
             raise click.UsageError(f"--log {min(undeclared)} needs a --new of that name.")
         own = [

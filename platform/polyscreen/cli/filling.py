@@ -9,11 +9,11 @@ import click
 from polyscreen.cli.output import (
     SOME_REJECTED,
     Output,
+    check_destination,
     file_options,
     note,
     open_workspace,
     result_options,
-    wrong_usage,
 )
 from polyscreen.progress import progress_bar, with_progress
 
@@ -49,16 +49,11 @@ def load(
     output: Output,
 ) -> None:
     """Store a file's polymers, with their fingerprints and predictions."""
-    from polyscreen.export import file_format
     from polyscreen.screening import loading
     from polyscreen.screening.jobs import rejected_rows
     from polyscreen.sources.table import read_polymers
 
-    for written in filter(None, [rejects, output.file]):
-        with wrong_usage():
-            file_format(written, "csv")
-        if written.resolve() == Path(file).resolve():
-            raise click.UsageError(f"That would overwrite {file}, the file being loaded.")
+    check_destination(rejects)
     if rejects and queue:
         raise click.UsageError("With --queue, get the rejected rows by `polyscreen jobs rejects`.")
     workspace = open_workspace()
@@ -141,6 +136,15 @@ def retry(job: int, queue: bool | None, output: Output) -> None:
     with progress_bar("Working") as progress:
         finished = jobs.retry(workspace, job, queue, progress)
     report(workspace, finished, output)
+
+
+@jobs.command("remove")
+@click.argument("job", type=int)
+def remove_job(job: int) -> None:
+    """Forget a job that is not running, with its unfinished and rejected rows."""
+    from polyscreen.screening import jobs
+
+    jobs.remove(open_workspace(), job)
 
 
 @jobs.command()

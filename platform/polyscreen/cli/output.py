@@ -67,12 +67,23 @@ def result_options(command: Command) -> Command:
     )
     @functools.wraps(command)
     def with_output(*arguments: Any, format: str, output: Path | None, **options: Any) -> None:
-        if output:
-            with wrong_usage():
-                export.file_format(output, format)
+        check_destination(output, format)
         command(*arguments, output=Output(format, output), **options)
 
     return with_output
+
+
+def check_destination(file: Path | None, format: str = "csv") -> None:
+    """Before any work: its name must tell a format, and it must not be one of the inputs."""
+    if file is None:
+        return
+    with wrong_usage():
+        export.file_format(file, format)
+    for given in click.get_current_context().params.values():
+        for item in given if isinstance(given, tuple) else [given]:
+            with contextlib.suppress(OSError, ValueError):  # one of the two is no file
+                if item is not file and file.is_file() and file.samefile(str(item)):
+                    raise click.UsageError(f"That would overwrite {item}, which is in use.")
 
 
 def file_options(command: Command) -> Command:

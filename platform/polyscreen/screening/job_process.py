@@ -1,11 +1,11 @@
 """One of the processes that a command starts to work through its own job."""
 
-import gc
 import os
 import sys
 import threading
 import time
 
+from polyscreen.garbage import collect_rarely
 from polyscreen.screening.chunks import MODEL_STAGES, warm_up, work_on
 from polyscreen.screening.patience import patiently
 from polyscreen.screening.workspace import Workspace
@@ -19,8 +19,6 @@ def work_until_stopped(job: int, first: bool) -> None:
     if first or not has_gpu():  # one process feeds a GPU, and the others feed that process
         stages += MODEL_STAGES
         patiently(lambda: warm_up(workspace))
-
-    gc.freeze()  # the libraries' objects are many, and never garbage
 
     def work_on_next() -> bool:
         waiting = waiting_chunks(workspace.db, stages, limit=4, job=job)
@@ -37,5 +35,6 @@ def _exit_with_parent() -> None:
 
 
 if __name__ == "__main__":
+    collect_rarely()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     work_until_stopped(int(sys.argv[1]), first=sys.argv[2] == "0")

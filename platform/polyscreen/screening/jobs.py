@@ -86,6 +86,13 @@ def cancel(workspace: Workspace, job: int) -> None:
     jobs.set_state(workspace.db, job, "cancelled")
 
 
+def remove(workspace: Workspace, job: int) -> None:
+    """The polymers that it stored stay."""
+    if jobs.get_job(workspace.db, job).state == "running":
+        raise InvalidInput(f"Job {job} is running. Cancel it first.")
+    jobs.remove_job(workspace.db, job)
+
+
 def retry(
     workspace: Workspace, job: int, queue: bool | None = None, progress: Progress | None = None
 ) -> Job:

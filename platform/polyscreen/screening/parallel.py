@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from itertools import chain, islice
 from typing import TypeVar
 
+from polyscreen.garbage import collect_rarely
 from polyscreen.settings import ONE_PER_CORE, usable_cores
 
 Batch = TypeVar("Batch")
@@ -34,7 +35,9 @@ def map_on_all_cores(
     # Unlike multiprocessing, loky neither forks under torch nor runs the user's script again.
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(cores, timeout=IDLE_SECONDS, env=ONE_PER_CORE)
+    pool = ProcessPoolExecutor(
+        cores, timeout=IDLE_SECONDS, initializer=collect_rarely, env=ONE_PER_CORE
+    )
     try:
         running: deque[Future[Result]] = deque()
         for batch in chain(first, remaining):

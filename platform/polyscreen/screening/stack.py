@@ -85,7 +85,9 @@ def _status_rows(workspace: Workspace) -> Iterator[tuple[str, str, str]]:
     yield "model", model.name, f"{len(model.keys)} properties"
     yield "polymers", str(count_candidates(db)), ""
     for job in jobs.recent_jobs(db, 5):
-        yield f"job {job.id}", job.state, f"{job.kind} {job.description}: {describe_job(job)}"
+        waits = job.state == "running" and job.queued and not connected
+        shown = "waiting for a worker" if waits else job.state
+        yield f"job {job.id}", shown, f"{job.kind} {job.description}: {describe_job(job)}"
 
 
 def describe_job(job: jobs.Job) -> str:

@@ -158,6 +158,10 @@ def complete(db: Connection, job: int) -> None:
     db.execute("UPDATE store.jobs SET state = 'done' WHERE id = %s", [job])
 
 
+def remove_job(db: Connection, job: int) -> None:
+    db.execute("DELETE FROM store.jobs WHERE id = %s", [job])
+
+
 def set_owned(db: Connection, job: int) -> None:
     """Show, for as long as this connection lives, that a command is working on the job."""
     db.execute(f"SELECT pg_try_advisory_lock_shared({_OWNER}, %s)", [job])
