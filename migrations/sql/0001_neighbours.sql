@@ -37,23 +37,28 @@ CREATE FUNCTION neighbours(target halfvec, k integer DEFAULT 10, condition text 
 RETURNS TABLE (id bigint, distance double precision) LANGUAGE plpgsql
 SET ivfflat.probes = 1 SET ivfflat.iterative_scan = off SET jit = off AS $$
 DECLARE
-    passes text := coalesce(
-        'polymer_id IN (SELECT id FROM candidates c WHERE ' || nullif(btrim(condition), '') || E'\n)',
-        'true'
-    );
+    is_filtered boolean := coalesce(btrim(condition), '') <> '';
+    passes text := 'true';
     wanted bigint := 50 + 5 * k::bigint;
-    depth bigint := CASE WHEN passes = 'true' THEN wanted ELSE 5 * wanted END;
+    depth bigint := CASE WHEN is_filtered THEN 5 * wanted ELSE wanted END;
     shortlist bigint[] := '{}';
     found bigint[];
     sketch halfvec;
     part record;
 BEGIN
     FOR part IN
-        SELECT inhrelid::regclass AS fingerprints, s.*
+        SELECT inhrelid::regclass AS fingerprints, s.*,
+            split_part(inhrelid::regclass::text, '_', 3)::bigint * store.partition_size() AS first_id
         FROM pg_inherits LEFT JOIN store.sketch_tables s
             ON to_regclass(format('store.fingerprints_%s_%s', s.encoder_id, s.part)) = inhrelid
         WHERE inhparent = ('store.fingerprints_' || store.active_encoder())::regclass
     LOOP
+        IF is_filtered THEN
+            passes := format(
+                E'polymer_id IN (SELECT id FROM candidates c WHERE id >= %s AND id < %s AND (%s\n))',
+                part.first_id, part.first_id + store.partition_size(), condition
+            );
+        END IF;
         IF part.name IS NULL THEN
             EXECUTE format(
                 'SELECT array(SELECT polymer_id FROM %s WHERE %s '

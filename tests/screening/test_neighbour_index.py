@@ -54,3 +54,26 @@ def test_neighbours_are_right_and_complete_under_any_filter(workspace):
         " ORDER BY fingerprint <=> %s::vector LIMIT 20"
     )
     assert len(db.execute(plain, [str(points[0].tolist())]).fetchall()) == 20
+
+
+def test_neighbours_come_from_every_partition(workspace):
+    db, random = workspace.db, np.random.default_rng(0)
+    ids = [*range(4_999_000, 5_001_000), *range(2**32, 2**32 + 10)]
+    points = random.normal(size=(len(ids), 8)) @ random.normal(size=(8, 600))
+    store(db, ids, points, np.arange(len(ids)) % 3.0)
+    sketches.refresh_indexes(db, find_model(db, "active"), fewest_rows=500)
+    assert scalar(db, "SELECT count(*) FROM store.sketch_tables") == 2
+    exact = db.execute(
+        "SELECT id FROM fingerprints JOIN candidates ON id = polymer_id WHERE tg < 1 OR tg > 1"
+        " ORDER BY fingerprint <=> %s::halfvec LIMIT 20",
+        [str(points[-1].tolist())],
+    )
+    found = neighbours(db, points[-1], 20, "tg < 1 OR tg > 1 -- any but 1")
+    assert found == [polymer for (polymer,) in exact]
+    assert {polymer // 5_000_000 for polymer in found} == {0, 1, 858}
+
+
+def test_a_full_partition_can_be_indexed_within_the_memory(workspace):
+    lists = sketches.lists_for(scalar(workspace.db, "SELECT store.partition_size()"))
+    samples = 50 * lists  # each has a distance to every list, and a sketch
+    assert samples * (4 * lists + 2 * sketches.AXES) < 0.9 * sketches.BUILD_MEGABYTES * 2**20

@@ -107,6 +107,20 @@ def test_nearness_by_a_property(db, everything):
     assert found.id.tolist() == gaps.nsmallest(5).index.tolist()
 
 
+@pytest.mark.parametrize("rows_per_result", [1, 3, 20])
+def test_a_shortlist_changes_no_result(db, monkeypatch, rows_per_result):
+    monkeypatch.setattr("polyscreen.store.search.SHORTLIST_PER_ROW", rows_per_result)
+    for ranking in (
+        {"bounds": "tg > 300"},
+        {"sort": "tg:min"},
+        {"sort": "sa_score"},
+        {"sort": "heavy_atoms:max", "bounds": "tg > 300", "ignore_domain": True},
+        {"near": "PET", "near_by": "tg,density", "sort": "sa_score"},
+    ):
+        options = {**ranking, "contains": "ester", "without": "F", "limit": 5}
+        assert db.search(**options).id.tolist() == db.sql(db.search_sql(**options)).id.tolist()
+
+
 def test_a_diverse_pick_is_more_spread_out_than_the_top(db):
     def closest_pair(found):
         return db.sql(

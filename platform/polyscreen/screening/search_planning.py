@@ -12,7 +12,7 @@ from polyscreen.screening.workspace import Workspace
 from polyscreen.store import conditions, polymers
 from polyscreen.store.models import PREDICTION_SUFFIXES, find_model
 from polyscreen.store.properties import stored_properties
-from polyscreen.store.search import Goal, Query, spreads
+from polyscreen.store.search import SORTABLE_TRAITS, Goal, Query, spreads
 
 if TYPE_CHECKING:
     from polyscreen.chemistry.substructure import Substructure
@@ -73,6 +73,7 @@ class _Planner:
             target,
             distance,
             search.limit,
+            [bound.text for bound in self.bounds],
         )
         return Plan(query, self.tests)
 
@@ -128,7 +129,7 @@ class _Planner:
         directions = {"": None, "max": True, "desc": True, "min": False, "asc": False}
         if direction.lower() not in directions:
             raise InvalidInput(f"In {text!r}, the direction is :max or :min.")
-        if subject.lower() in ("sa_score", "heavy_atoms"):
+        if subject.lower() in SORTABLE_TRAITS:
             expression, highest = subject.lower(), False
         elif subject.lower() == "chance":
             if not self.chance:

@@ -12,7 +12,7 @@ from polyscreen.screening.workspace import Workspace
 from polyscreen.store import conditions, lookups
 from polyscreen.store.connection import Connection
 from polyscreen.store.models import find_model
-from polyscreen.store.search import Query, exclusions, stream
+from polyscreen.store.search import Query, exclusions, results, stream
 
 # A diverse pick is made among this many of the best matches for each polymer picked.
 POOL_PER_PICK = 50
@@ -22,7 +22,7 @@ SQL_SECONDS = 600
 def search(workspace: Workspace, wanted: Search) -> Table:
     plan = plan_search(workspace, wanted)
     query = final_query(workspace, wanted, plan)
-    rows = stream(workspace.db, query.statement())
+    rows = results(workspace.db, query)
     if first := next(rows, None):
         return Table(query.columns, chain([first], rows))
     return Table(

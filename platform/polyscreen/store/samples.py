@@ -1,4 +1,4 @@
-"""Evenly spaced samples of the candidates, for plots."""
+"""Evenly spaced samples of the candidates, for plots and estimates."""
 
 import math
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from polyscreen.store.connection import Connection, scalar
 # Beyond this many rows, a scan is about as quick as the index.
 MOST_LOOKUPS = 25_000
 ENOUGH_TO_PLOT = 100
+GLANCE = 500
 
 
 class Sample(NamedTuple):
@@ -26,7 +27,7 @@ def sample(db: Connection, expressions: Sequence[str], where: str, size: int) ->
         elif step < finest_lookup:
             spaced = f"id % {step} < 1"  # the planner would expect too few rows of "= 0"
         else:
-            spaced = f"id = ANY (array(SELECT generate_series({step}::bigint, {last}, {step})))"
+            spaced = _looked_up(step, last)
         rows = select(db, expressions, f"{spaced} AND {where}")
         enough = size / 4 if step > finest_lookup else ENOUGH_TO_PLOT
         if step == 1 or len(rows) >= enough:
@@ -36,6 +37,14 @@ def sample(db: Connection, expressions: Sequence[str], where: str, size: int) ->
         closer = closer if closer < step else 1
         lookups_will_do = len(rows) * step / finest_lookup > 1.5 * ENOUGH_TO_PLOT
         step = max(closer, finest_lookup) if lookups_will_do else closer
+
+
+def share_passing(db: Connection, conditions: Sequence[str]) -> float:
+    """Roughly what share of the candidates meets them all."""
+    last = last_id(db)
+    test = " AND ".join(conditions) or "true"
+    rows = select(db, [f"avg((({test}) IS true)::int)"], _looked_up(_stride(last / GLANCE), last))
+    return float(rows[0][0] or 0)
 
 
 def select(db: Connection, expressions: Sequence[str], where: str) -> list[tuple[Any, ...]]:
@@ -60,6 +69,10 @@ def contents_version(db: Connection) -> tuple[Any, ...]:
 def property_bounds(db: Connection) -> list[tuple[Any, ...]]:
     query = "SELECT property, unit, minimum, mean, maximum FROM property_bounds"
     return db.execute(query, prepare=False).fetchall()
+
+
+def _looked_up(step: int, last: int) -> str:
+    return f"id = ANY (array(SELECT generate_series({step}::bigint, {last}, {step})))"
 
 
 def _stride(least: float) -> int:

@@ -1,7 +1,7 @@
 """A search as one SQL statement, which also runs in psql."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from psycopg import sql
@@ -9,6 +9,12 @@ from psycopg import sql
 from polyscreen.store.conditions import column
 from polyscreen.store.connection import Connection
 from polyscreen.store.pareto import pareto_steps
+from polyscreen.store.samples import share_passing
+
+SORTABLE_TRAITS = ("sa_score", "heavy_atoms")
+SHORTLIST_PER_ROW = 200
+LONGEST_SHORTLIST = 40_000
+RAREST_SHORTLISTED = 0.01  # with filters that pass fewer, it is quicker to filter first
 
 
 class Goal(NamedTuple):
@@ -28,6 +34,7 @@ class Query:
     target: Sequence[float] | None = None  # a fingerprint
     distance: str | None = None  # or else an expression
     limit: int | None = None
+    bounds: Collection[str] = ()  # the conditions that read predictions alone
 
     @property
     def where(self) -> str:
@@ -58,12 +65,35 @@ class Query:
         ]
         selected = ", ".join([*self.columns[: 4 if self.near else 3], *outputs])
         steps_text = ",\n".join(steps)
+        # The planner takes a front for half the table. OFFSET makes it look each row up.
+        looked_up = "LATERAL (SELECT * FROM candidates WHERE id = chosen.id OFFSET 0) c"
         return (
             f"WITH {steps_text}\nSELECT {selected}\n"
-            f"FROM chosen JOIN candidates USING (id) ORDER BY {order}"
+            f"FROM chosen JOIN {looked_up if self.pareto else 'candidates'} USING (id)"
+            f" ORDER BY {order}"
         )
 
-    def _matches(self, limit: str) -> str:
+    def shortlisted(self) -> "Query | None":
+        """The same search among the best rows of one table, if that spares a join of two.
+
+        Its result is the true one if it reaches the limit.
+        """
+        depth = SHORTLIST_PER_ROW * (self.limit or 0)
+        if not 0 < depth <= LONGEST_SHORTLIST or self.pareto or self.target:
+            return None
+        by_trait = self.sort and self.sort.expression in SORTABLE_TRAITS and not self.distance
+        if by_trait and self.in_domain == "true":
+            table, kept = "store.polymers", {}
+        elif (self.sort or self.distance) and not by_trait and self.conditions.keys() - self.bounds:
+            table, kept = "candidates", {label: self.conditions[label] for label in self.bounds}
+        else:
+            return None
+        limit = f" LIMIT {depth}"
+        ranked = replace(self, conditions=kept)._matches(limit, table)
+        best = f"id = ANY (array(SELECT id FROM ({ranked}) r ORDER BY {self._order()}{limit}))"
+        return replace(self, conditions={**self.conditions, "shortlist": best})
+
+    def _matches(self, limit: str, table: str = "candidates") -> str:
         goals = [*self.pareto, *([self.sort] if self.sort else [])]
         selected = ", ".join(
             [
@@ -82,7 +112,7 @@ class Query:
                 f"SELECT {selected}, distance\n  FROM neighbours('[{fingerprint}]', {count:d},\n"
                 f"    {condition})\n  JOIN candidates USING (id)"
             )
-        source = f"FROM candidates c\n  WHERE {self.where}"
+        source = f"FROM {table} c\n  WHERE {self.where}"
         if self.distance is None:
             return f"SELECT {selected}\n  {source}"
         return (
@@ -96,6 +126,15 @@ class Query:
         else:
             keys = ["distance"] if self.near else []
         return ", ".join([*([] if self.in_domain == "true" else ["goal_domain DESC"]), *keys, "id"])
+
+
+def results(db: Connection, query: Query) -> Iterator[tuple[Any, ...]]:
+    filters = [test for label, test in query.conditions.items() if label not in query.bounds]
+    if (quick := query.shortlisted()) and share_passing(db, filters) >= RAREST_SHORTLISTED:
+        rows = list(stream(db, quick.statement()))
+        if len(rows) == query.limit:
+            return iter(rows)
+    return stream(db, query.statement())
 
 
 def stream(db: Connection, statement: str) -> Iterator[tuple[Any, ...]]:

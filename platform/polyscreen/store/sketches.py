@@ -15,6 +15,7 @@ AXES = 64
 FEWEST_ROWS = 25_000  # an exact scan of fewer takes about as long
 GROWTH_BEFORE_REBUILD = 1.5
 SAMPLE_ROWS = 20_000
+BUILD_MEGABYTES = 2048
 
 
 def refresh_indexes(db: Connection, model: Model, fewest_rows: int = FEWEST_ROWS) -> None:
@@ -30,6 +31,11 @@ def refresh_indexes(db: Connection, model: Model, fewest_rows: int = FEWEST_ROWS
             with db.transaction():
                 lock(db, "sketches")
                 _sketch_if_grown(db, model, part, rows)
+
+
+def lists_for(rows: int) -> int:
+    """pgvector's k-means takes over 200 bytes times the square of this, or refuses to run."""
+    return round(min(1.5 * math.sqrt(rows), math.sqrt(BUILD_MEGABYTES * 2**20 / 300)))
 
 
 def _analyze_changed_tables(db: Connection) -> None:
@@ -56,7 +62,7 @@ def _sketch_if_grown(db: Connection, model: Model, part: int, rows: int) -> None
     # Writers of this partition wait. Searches use the old sketches until the commit.
     db.execute(f"LOCK {fingerprints} IN SHARE MODE")
     axes = _principal_axes(db, fingerprints, rows)
-    lists = round(1.5 * math.sqrt(rows))
+    lists = lists_for(rows)
     db.execute(f"CREATE TABLE store.{name} (polymer_id bigint, sketch halfvec({len(axes)}))")
     db.execute(
         f"INSERT INTO store.{name} SELECT polymer_id, store.sketch(fingerprint, %s::halfvec[])"
@@ -64,7 +70,7 @@ def _sketch_if_grown(db: Connection, model: Model, part: int, rows: int) -> None
         [axes],
     )
     db.execute(
-        "SET LOCAL maintenance_work_mem = '2GB';"
+        f"SET LOCAL maintenance_work_mem = '{BUILD_MEGABYTES}MB';"
         f"CREATE INDEX ON store.{name} USING ivfflat (sketch halfvec_l2_ops) WITH (lists={lists});"
         f"ANALYZE store.{name} (polymer_id)"
     )
