@@ -1,10 +1,8 @@
 """The pretraining corpus on disk: canonical strings and their descriptors, memory-mapped."""
 
 import json
-import multiprocessing
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -16,8 +14,10 @@ from numpy.typing import NDArray
 from polyscreen.chemistry.descriptors.teachers import describe
 from polyscreen.chemistry.polymer import parse_polymer
 from polyscreen.errors import InvalidInput, InvalidPolymer
+from polyscreen.screening.parallel import batches_of, map_on_all_cores
 
 _CHUNK = 2000
+_CHUNKS_A_NOTE = 4
 _HELD_OUT_ONE_IN = 100
 _SAMPLE = 50_000  # polymers that the tokenizer and the descriptors' scales are fitted to
 _INDEX = np.dtype([("length", "u2"), ("row", "u4"), ("start", "u8"), ("stop", "u8")])
@@ -27,7 +27,6 @@ def write_corpus(
     folder: Path,
     texts: Iterable[str],
     descriptors: bool,
-    processes: int,
     say: Callable[[str], None],
 ) -> dict[str, int]:
     """Appends chunk after chunk, and goes on where an interrupted call stopped."""
@@ -35,35 +34,34 @@ def write_corpus(
     journal = folder / "progress.json"
     done = {"read": 0, "polymers": 0, "rejected": 0, "text_bytes": 0, "descriptor_bytes": 0}
     done |= json.loads(journal.read_bytes()) if journal.exists() else {}
-    remaining = islice(texts, done["read"], None)
-    chunks = iter(lambda: list(islice(remaining, _CHUNK)), [])
+    chunks = batches_of(islice(texts, done["read"], None), _CHUNK)
     work = partial(_prepare, descriptors=descriptors)
     with (
         (folder / "polymers.txt").open("ab") as text_file,
         (folder / "descriptors.f16").open("ab") as descriptor_file,
-        ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool,
     ):
         text_file.truncate(done["text_bytes"])
         descriptor_file.truncate(done["descriptor_bytes"])
-        while batch := list(islice(chunks, 4 * processes)):
-            results = pool.map(work, batch) if len(batch) > 1 else map(work, batch)
-            for chunk, (polymers, values, rejected) in zip(batch, results, strict=True):
-                done["text_bytes"] += text_file.write("".join(f"{p}\n" for p in polymers).encode())
-                done["descriptor_bytes"] += descriptor_file.write(values)
-                done["read"] += len(chunk)
-                done["polymers"] += len(polymers)
-                done["rejected"] += rejected
+        for number, (read, polymers, values, rejected) in enumerate(
+            map_on_all_cores(work, chunks), 1
+        ):
+            done["text_bytes"] += text_file.write("".join(f"{p}\n" for p in polymers).encode())
+            done["descriptor_bytes"] += descriptor_file.write(values)
+            done["read"] += read
+            done["polymers"] += len(polymers)
+            done["rejected"] += rejected
             text_file.flush()
             descriptor_file.flush()
             journal.with_suffix(".new").write_text(json.dumps(done))
             journal.with_suffix(".new").replace(journal)
-            say(f"Prepared {done['polymers']:,} polymers")
+            if number % _CHUNKS_A_NOTE == 0:
+                say(f"Prepared {done['polymers']:,} polymers")
     if not done["polymers"]:
         raise InvalidInput("There is no valid polymer to train on.")
     return done
 
 
-def _prepare(texts: list[str], descriptors: bool) -> tuple[list[str], bytes, int]:
+def _prepare(texts: list[str], descriptors: bool) -> tuple[int, list[str], bytes, int]:
     polymers, rejected = [], 0
     for text in texts:
         try:
@@ -71,7 +69,8 @@ def _prepare(texts: list[str], descriptors: bool) -> tuple[list[str], bytes, int
         except InvalidPolymer:
             rejected += 1
     rows = map(cache(describe), polymers if descriptors else [])
-    return polymers, b"".join(row.astype(np.float16).tobytes() for row in rows), rejected
+    values = b"".join(row.astype(np.float16).tobytes() for row in rows)
+    return len(texts), polymers, values, rejected
 
 
 def sample_corpus(folder: Path, count: int) -> list[str]:

@@ -59,7 +59,7 @@ def pretrain(
     recipe["start"] = _describe_start(start, preset) if start else None
     try:
         with _claim(output, plan.work, recipe).acquire(timeout=0):
-            corpus = _prepare(selection, plan, processes or cores)
+            corpus = _prepare(selection, plan)
             (plan.work / "rendezvous").unlink(missing_ok=True)
             if trainers == 1:
                 loop.run(0, plan)
@@ -110,11 +110,11 @@ def _claim(output: Path, work: Path, recipe: dict[str, Any]) -> FileLock:
     return FileLock(work / "lock")
 
 
-def _prepare(selection: Selection, plan: loop.Plan, processes: int) -> dict[str, int]:
+def _prepare(selection: Selection, plan: loop.Plan) -> dict[str, int]:
     if not (plan.work / "tokenizer.model").exists():
         texts = selection.texts(plan.seed)
         try:
-            done = write_corpus(plan.work, texts, plan.preset.uses_descriptors, processes, plan.say)
+            done = write_corpus(plan.work, texts, plan.preset.uses_descriptors, plan.say)
         except InvalidInput:
             shutil.rmtree(plan.work)  # so that the corrected command is not taken for another run
             raise
