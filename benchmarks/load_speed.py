@@ -32,22 +32,23 @@ def rate(encoder, polymers):
     return len(polymers) / (time.perf_counter() - start)
 
 
-def main(file):
+def load(file, settings):
+    """The job's counts, and the seconds from a cold start."""
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "polyscreen.cli", "load", file, "--format", "json"]
+    result = subprocess.run(command, env=settings.environment(), stdout=subprocess.PIPE)
+    return json.loads(result.stdout)[0], time.perf_counter() - start
+
+
+def main(file, also_current):
     with tempfile.TemporaryDirectory() as home:
         workspace = Workspace(Settings(Path(home)))
         try:
             workspace.migrate()
-            start = time.perf_counter()
-            load = subprocess.run(
-                [sys.executable, "-m", "polyscreen.cli", "load", file, "--format", "json"],
-                env=workspace.settings.environment(),
-                stdout=subprocess.PIPE,
-            )
-            seconds = time.perf_counter() - start
+            job, seconds = load(file, workspace.settings)
             stored = [row[0] for row in workspace.db.execute("SELECT psmiles FROM candidates")]
         finally:
             stack.down(workspace)
-    (job,) = json.loads(load.stdout)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
 
     torch.set_num_threads(usable_cores())
@@ -61,9 +62,15 @@ def main(file):
         "distinct polymers": job["added"] / seconds,  # a repeated row needs no fingerprint
     }.items():
         print(f"{label:18} {speed:8.0f} polymers/s {speed / reference:6.1f}x")
+    if also_current:
+        later, later_seconds = load(file, Settings.load())
+        print(f"into the current database: {later}, at {seconds / later_seconds:.2f} of that rate")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file")
-    main(parser.parse_args().file)
+    parser.add_argument(
+        "--also-current", action="store_true", help="then load it into the database in use"
+    )
+    main(**vars(parser.parse_args()))

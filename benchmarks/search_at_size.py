@@ -19,6 +19,7 @@ from polyscreen.store.models import find_model
 from polyscreen.store.vectors import from_halfvec
 
 SHARES = [1, 0.5, 0.1, 0.01, 0.001, 0.0001]
+WARM_UP_QUERIES = 300
 
 
 def timed(action):
@@ -53,9 +54,10 @@ def neighbours(db, queries, seed):
         "SELECT polymer_id, psmiles, halfvec_send(fingerprint) FROM fingerprints JOIN"
         " (SELECT * FROM (SELECT id FROM candidates ORDER BY random() LIMIT %s) few"
         " JOIN candidates USING (id)) c ON id = polymer_id",
-        [queries],
+        [queries + WARM_UP_QUERIES],
         binary=True,
     ).fetchall()
+    chosen, others = chosen[:queries], chosen[queries:]
     ids, tgs, distances = exact_distances(db, np.stack([from_halfvec(row[2]) for row in chosen]))
     scan = (
         "SELECT polymer_id FROM fingerprints ORDER BY fingerprint <=>"
@@ -63,6 +65,8 @@ def neighbours(db, queries, seed):
     )
     scan_ms = median_ms(lambda: db.execute(scan).fetchall())
     print(f"{len(ids):,} polymers; pgvector's exact scan takes {scan_ms:.0f} ms")
+    for _, psmiles, _ in others:  # the scan, too, was timed with its pages in memory
+        db.execute("SELECT * FROM nearest(%s)", [psmiles])
     print("passing   recall  short answers  median ms  times the scan")
     for share in SHARES:
         limit = -np.inf if share == 1 else float(np.quantile(tgs, 1 - share))
@@ -91,24 +95,30 @@ def three_bounds(workspace):
         for key in keys[:3]
     }
     bounds = [f"{key} > {middle}" for key, middle in middles.items()]
-    values = ", ".join(f"('{key}', {key})" for key in keys)
-    with db.transaction(force_rollback=True):
+    values = ", ".join(f"('{k}', {k}, {k}_low, {k}_high, {k}_in_domain)" for k in keys)
+    tests = " OR ".join(f"property = '{k}' AND value > {v}" for k, v in middles.items())
+    long = f"SELECT id FROM long_form WHERE {tests} GROUP BY id HAVING count(*) = 3"
+    wide = f"SELECT id FROM candidates WHERE {' AND '.join(bounds)}"
+    for label, columns in {"the same columns": "v.*", "values alone": "property, value"}.items():
         db.execute(
-            "CREATE UNLOGGED TABLE long_form AS SELECT id, property, value"
-            f" FROM candidates, LATERAL (VALUES {values}) v (property, value); ANALYZE long_form"
+            f"CREATE UNLOGGED TABLE long_form AS SELECT id, {columns} FROM candidates,"
+            f" LATERAL (VALUES {values}) v (property, value, low, high, in_domain)"
         )
-        tests = " OR ".join(f"property = '{k}' AND value > {v}" for k, v in middles.items())
-        long = f"SELECT id FROM long_form WHERE {tests} GROUP BY id HAVING count(*) = 3"
-        wide = f"SELECT id FROM candidates WHERE {' AND '.join(bounds)}"
-        long_ms, wide_ms = (
-            median_ms(partial(db.execute, f"SELECT count(*) FROM ({query}) found"), 3)
-            for query in (long, wide)
-        )
-    print(f"three bounds: {wide_ms:.0f} ms; long table {long_ms:.0f} ms; {long_ms / wide_ms:.1f}x")
+        try:
+            db.execute("VACUUM ANALYZE long_form")
+            long_ms, wide_ms = (
+                median_ms(partial(db.execute, f"SELECT count(*) FROM ({query}) found"))
+                for query in (long, wide)
+            )
+        finally:
+            db.execute("DROP TABLE long_form")
+        print(f"three bounds: {wide_ms:.0f} ms; a long table of {label}: {long_ms:.0f} ms", end="")
+        print(f"; {long_ms / wide_ms:.1f}x")
     searches = {
         "three bounds, ranked by chance": Search(bounds, limit=20),
         "a bound, elements and a group": Search(bounds[0], without="F", contains="imide", limit=20),
         "Pareto front of two": Search(pareto=keys[:2]),
+        "Pareto front of three": Search(pareto=keys[:3]),
         "diverse pick of 20": Search(bounds[0], diverse=20),
         "nearest by two properties": Search(near="PET", near_by=keys[:2], limit=20),
         **{

@@ -19,12 +19,16 @@ class Names:
         self._workspace = workspace
 
     @translated_errors()
-    def resolve(self, names: Polymers, *, column: str | None = None) -> pd.DataFrame:
-        return as_frame(lists.resolve_names(self._workspace, as_rows(names, column)))
+    def resolve(
+        self, names: Polymers, *, column: str | None = None, dry_run: bool = False
+    ) -> pd.DataFrame:
+        return as_frame(lists.resolve_names(self._workspace, as_rows(names, column), not dry_run))
 
     @translated_errors()
-    def cluster(self, names: Polymers, *, column: str | None = None) -> pd.DataFrame:
-        return as_frame(lists.cluster_names(self._workspace, as_rows(names, column)))
+    def cluster(
+        self, names: Polymers, *, column: str | None = None, dry_run: bool = False
+    ) -> pd.DataFrame:
+        return as_frame(lists.cluster_names(self._workspace, as_rows(names, column), not dry_run))
 
     def find(self, file: Folder) -> pd.DataFrame:
         """The polymers that a text, or an export of references, mentions."""

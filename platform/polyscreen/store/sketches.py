@@ -63,10 +63,9 @@ def _sketch_if_grown(db: Connection, model: Model, part: int, rows: int) -> None
     db.execute(f"LOCK {fingerprints} IN SHARE MODE")
     axes = _principal_axes(db, fingerprints, rows)
     lists = lists_for(rows)
-    db.execute(f"CREATE TABLE store.{name} (polymer_id bigint, sketch halfvec({len(axes)}))")
-    db.execute(
-        f"INSERT INTO store.{name} SELECT polymer_id, store.sketch(fingerprint, %s::halfvec[])"
-        f" FROM {fingerprints}",
+    db.execute(  # unlike an INSERT, this uses several cores
+        f"CREATE TABLE store.{name} AS SELECT polymer_id, store.sketch(fingerprint, %s::halfvec[])"
+        f"::halfvec({len(axes)}) AS sketch FROM {fingerprints}",
         [axes],
     )
     db.execute(
