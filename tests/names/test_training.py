@@ -8,7 +8,7 @@ from polyscreen.names.pairs import Pairs
 from polyscreen.names.scorer import TREE_DEPTH, Scorer
 from polyscreen.screening.names import scorer_in_use
 from polyscreen.training.names import distances
-from polyscreen.training.names.linkage import best_threshold, build_tree, score_cut, score_vote
+from polyscreen.training.names.linkage import best_threshold, build_tree, cut, score_vote
 from polyscreen.training.names.metrics import pairwise_scores, split_by_cluster
 from polyscreen.training.names.normalizer import export_trees
 
@@ -55,7 +55,7 @@ def test_a_learned_distance_finds_unseen_clusters(kind, monkeypatch):
         monkeypatch.setattr(distances, "STEPS", steps)
         distance = distances.learn_distance(kind, vectors[:120], labels[:120])
         tree = build_tree(distance.between(vectors[120:]), "average")
-        return score_cut(tree, best_threshold(tree, labels[120:]), labels[120:]).f1
+        return score_vote([cut(tree, best_threshold(tree, labels[120:]))], labels[120:]).f1
 
     assert f1_after(150) > f1_after(0) + 0.3
 

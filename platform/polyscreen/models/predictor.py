@@ -46,7 +46,6 @@ class Predictor:
     withheld: dict[str, str]  # why a property with data has no head
     origin: Array
     spread: float
-    network_axes: Array
     networks: list[Network]
     heads: list[Head]
     seen: Array  # short hashes of the polymers that it learned from
@@ -110,8 +109,7 @@ class Predictor:
 
     def features(self, fingerprints: Array) -> Array:
         centred = self.centred(fingerprints)
-        inputs = centred.take(self.network_axes, axis=1)
-        return np.hstack([centred, *(network(inputs) for network in self.networks)])
+        return np.hstack([centred, *(network(centred) for network in self.networks)])
 
 
 def _pack_fields(part: Any, tensors: dict[str, Array]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from polyscreen.training.names.metrics import Scores, pairwise_scores
+from polyscreen.training.names.metrics import Scores
 
 LINKAGES = ("single", "complete", "average", "exponential")
 
@@ -61,10 +61,6 @@ def best_threshold(tree: Matrix, labels: Sequence[Hashable]) -> float:
         scores.append(Scores.of(right, predicted, true).f1)
     best = int(np.argmax(scores))
     return float(tree[best : best + 2, 2].mean())
-
-
-def score_cut(tree: Matrix, threshold: float, labels: Sequence[Hashable]) -> Scores:
-    return pairwise_scores(labels, cut(tree, threshold).tolist())
 
 
 def score_vote(clusterings: Sequence[NDArray[np.intp]], labels: Sequence[Hashable]) -> Scores:

@@ -36,8 +36,6 @@ from polyscreen.training.predictor.trust import HeldOut, objection
 
 Recipe = Literal["default", "paper"]
 
-_NETWORK_AXES = 320
-
 log = logging.getLogger(__name__)
 
 
@@ -56,8 +54,6 @@ def axis_groups(encoder: Encoder) -> Array:
 
 def blank_predictor(dataset: Dataset, encoder_digest: str) -> Predictor:
     sample = dataset.fingerprints[representatives(dataset.polymers)]
-    variances = sample.var(axis=0, dtype=np.float32)
-    axes = np.sort(np.argsort(variances)[-_NETWORK_AXES:])
     return Predictor(
         encoder_digest,
         CANONICAL_VERSION,
@@ -65,8 +61,7 @@ def blank_predictor(dataset: Dataset, encoder_digest: str) -> Predictor:
         terms=[],
         withheld={},
         origin=sample.mean(axis=0, dtype=np.float32),
-        spread=float(np.sqrt(variances[axes].mean())) or 1.0,
-        network_axes=axes,
+        spread=float(np.sqrt(sample.var(axis=0, dtype=np.float32).mean())) or 1.0,
         networks=[],
         heads=[],
         seen=short_hashes([]),
@@ -184,7 +179,7 @@ def _train_networks(
         log.info("Training five networks on %d properties.", len(batch))
         targets = dataset.targets[:, batch]
         examples = recipes.Examples(
-            base.centred(dataset.fingerprints)[:, base.network_axes],
+            base.centred(dataset.fingerprints),
             (targets - np.nanmean(targets, axis=0)) / np.nanstd(targets, axis=0),
             folds,
             learners,

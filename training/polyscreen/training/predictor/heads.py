@@ -12,9 +12,9 @@ from polyscreen.training.predictor.dataset import FEWEST_POLYMERS, representativ
 from polyscreen.training.predictor.trust import HeldOut, calibrate, pooled
 
 # Predicting takes time in proportion to the centres times the axes. Noisy simulations and series
-# of compositions lose little with fewer centres, and all but large sets with fewer axes.
+# of compositions lose little with fewer centres. Only small sets of measurements need every axis.
 _MOST_CENTRES, _MOST_MD_CENTRES, _MOST_COPOLYMER_CENTRES = 8000, 384, 512
-_AXES, _AXES_IF_LARGE, _LARGE = 224, 384, 2000
+_AXES_IF_SIMULATED, _AXES_IF_LARGE, _LARGE = 224, 384, 2000
 _MOST_NETWORK_SHARE = 0.9
 _UNCALIBRATED = Interval(0, 0, 0)
 
@@ -46,9 +46,11 @@ def gaussian_head(
     mean, deviation = task.values.mean(), task.values.std()
     fingerprints, targets = task.features[:, : len(space.groups)], (task.values - mean) / deviation
     centres = _choose_centres(task, rng)
+    most_axes = len(space.groups) if task.about.method == "experiment" else _AXES_IF_SIMULATED
+    most_axes = _AXES_IF_LARGE if centres.sum() > _LARGE else most_axes
 
     def head_on(rows: Array, kernel: Kernel) -> Head:
-        axes, kernel = _narrowed(kernel, space, estimate, int(centres.sum()))
+        axes, kernel = _narrowed(kernel, space, estimate, most_axes)
         points = _points(task.features[rows], axes)
         return _process(task.about, axes, kernel, points, task.values[rows], centres[rows])
 
@@ -76,7 +78,8 @@ def network_head(
 ) -> tuple[Head, HeldOut]:
     """The network's output alone. The centres serve only to measure distances."""
     centres = _choose_centres(task, rng)
-    axes, kernel = _narrowed(gaussian.plain_kernel(space.groups), space, estimate, 0)
+    plain = gaussian.plain_kernel(space.groups)
+    axes, kernel = _narrowed(plain, space, estimate, _AXES_IF_SIMULATED)
     slopes = (task.values.std() * (axes == estimate)).astype(np.float32)
 
     def head_on(rows: Array) -> Head:
@@ -127,9 +130,8 @@ def _interval(task: Task, held: HeldOut, among: Array | bool = True) -> Interval
     return calibrate(held.subset(rows[representatives([task.polymers[row] for row in rows])]))
 
 
-def _narrowed(kernel: Kernel, space: Space, estimate: int, centres: int) -> tuple[Array, Kernel]:
+def _narrowed(kernel: Kernel, space: Space, estimate: int, count: int) -> tuple[Array, Kernel]:
     """The axes that make up most of the distances, then the estimate."""
-    count = _AXES_IF_LARGE if centres > _LARGE else _AXES
     axes = np.sort(np.argsort(kernel.scales * space.deviations)[-count:])
     return np.append(axes, estimate), replace(kernel, scales=np.pad(kernel.scales[axes], (0, 1)))
 

@@ -19,15 +19,14 @@ class Settings(NamedTuple):
     depth: int = 2
     width: int = 192
     activation: str = "relu"
-    dropout: float = 0.15
+    dropout: float = 0.25
     learning_rate: float = 2e-3
-    weight_decay: float = 1.0
+    weight_decay: float = 0.2
     steps: int = _FEWEST_STEPS
 
 
-def settings_for(examples: int) -> Settings:
-    """About thirty passes over the examples."""
-    return Settings(steps=min(max(30 * examples // _BATCH, _FEWEST_STEPS), _MOST_STEPS))
+def settings_for(examples: int, passes: int) -> Settings:
+    return Settings(steps=min(max(passes * examples // _BATCH, _FEWEST_STEPS), _MOST_STEPS))
 
 
 def fit_network(

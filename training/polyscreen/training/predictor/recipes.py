@@ -13,7 +13,11 @@ from polyscreen.training.predictor.networks import (
     tune_settings,
 )
 
-_META_LEARNER = Settings(depth=1, width=32, dropout=0, learning_rate=1e-3, steps=200)
+# The paper's networks see a polymer once for each of its properties in a pass.
+_PASSES, _PAPER_PASSES = 70, 30
+_META_LEARNER = Settings(
+    depth=1, width=32, dropout=0, learning_rate=1e-3, weight_decay=1, steps=200
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ def multitask(examples: Examples, tune: bool, rng: np.random.Generator) -> tuple
     # A large set counts for more than a small one, but not in proportion.
     sizes = np.array([len(np.unique(examples.families[rows])) for rows in known.T])
     weights = known * np.sqrt(sizes) / known.sum(axis=0)
-    settings = settings_for(len(np.unique(examples.families[known.any(axis=1)])))
+    settings = settings_for(len(np.unique(examples.families[known.any(axis=1)])), _PASSES)
     data = examples.inputs, examples.targets, weights
     if tune:
         settings = tune_settings(*data, examples.folds == 0, settings, rng)
@@ -55,7 +59,7 @@ def paper(examples: Examples, tune: bool, rng: np.random.Generator) -> tuple[Net
     folds = rng.permutation(examples.families.max() + 1)[examples.families[rows]] % FOLDS
     if len(np.unique(folds[~for_meta])) < FOLDS:
         folds = np.cumsum(~for_meta) % FOLDS
-    settings = settings_for(len(series.values))
+    settings = settings_for(len(series.values), _PAPER_PASSES)
     if tune:
         data = inputs[~for_meta], targets[~for_meta], weights[~for_meta]
         settings = tune_settings(*data, folds[~for_meta] == 0, settings, rng)
