@@ -25,10 +25,12 @@ from polyscreen.screening import (
     loading,
     mapping,
     models,
+    querying,
     rekeying,
     searching,
     showing,
     stack,
+    switching,
 )
 from polyscreen.screening.search import Search
 from polyscreen.screening.workspace import Workspace
@@ -183,7 +185,7 @@ class Client:
         self, query: str, parameters: Sequence[Any] | None = None, *, write: bool = False
     ) -> pd.DataFrame:
         """One statement, with %s for each parameter. It is read-only unless `write` is set."""
-        return as_frame(searching.run_sql(self.workspace, query, parameters, write=write))
+        return as_frame(querying.run_sql(self.workspace, query, parameters, write=write))
 
     @translated_errors()
     def jobs(self, limit: int = 20) -> pd.DataFrame:
@@ -209,7 +211,7 @@ class Client:
         """Switch to a predictor's folder, a listed id, "previous" or "shipped"."""
         reference = Path(model) if isinstance(model, os.PathLike) else str(model)
         with working("Refilling") as progress:
-            job = loading.use_model(self.workspace, reference, queue=queue, progress=progress)
+            job = switching.use_model(self.workspace, reference, queue=queue, progress=progress)
         return as_frame(jobs.summary(job))
 
     def rekey(self) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Where polyscreen keeps its files, and which servers it uses."""
 
+import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,6 +55,11 @@ class Settings:
             database_url or os.environ.get("POLYSCREEN_DATABASE_URL") or None,
             broker_url or os.environ.get("POLYSCREEN_BROKER_URL") or None,
         )
+
+    @property
+    def database_tag(self) -> str:
+        """Tells this database's files in the home from another's, without showing its URL."""
+        return hashlib.sha256((self.database_url or "").encode()).hexdigest()[:12]
 
     def environment(self) -> dict[str, str]:
         """The environment that gives a child process these settings."""

@@ -142,3 +142,10 @@ def test_a_waiting_job_is_cancelled_and_removed(workspace, cli, tmp_path):
     cli("jobs", "cancel", job["job"])
     cli("jobs", "remove", job["job"])
     assert cli.rows("sql", "SELECT count(*) FROM store.chunks") == [{"count": 0}]
+
+
+def test_a_bad_parent_is_reported_and_the_others_give_fragments(cli, tmp_path):
+    (file := tmp_path / "parents.smi").write_text("*CCOC(=O)c1ccc(*)cc1\n*CC(\n*NCCCC(=O)*\n")
+    result = cli("generate", 3, "--from", file, "--output", tmp_path / "new.csv")
+    assert "Line 2 gives no fragments" in result.err
+    assert "Wrote 3 rows" in result.err

@@ -10,8 +10,8 @@ from typing import Any
 
 import click
 
-from polyscreen.cli.filling import REJECTIONS_SHOWN
 from polyscreen.cli.output import (
+    REJECTIONS_SHOWN,
     SOME_REJECTED,
     Command,
     Output,
@@ -35,7 +35,7 @@ def data() -> None:
 @result_options
 def list_datasets(output: Output) -> None:
     """List the public data sets, with their properties and terms."""
-    from polyscreen.screening.measurements import list_datasets
+    from polyscreen.screening.datasets import list_datasets
 
     if not output.for_reading:
         output.emit(list_datasets())
@@ -64,7 +64,7 @@ def fetch(
     With no name, fetch every set of property values whose terms you have accepted. To download
     from a mirror, set POLYSCREEN_DATA_MIRROR to its URL.
     """
-    from polyscreen.screening.measurements import fetch_dataset
+    from polyscreen.screening.datasets import fetch_dataset
     from polyscreen.sources.datasets import DATASETS, find_dataset, require_consent
 
     with wrong_usage():

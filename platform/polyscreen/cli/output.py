@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 SOME_REJECTED = 3
+REJECTIONS_SHOWN = 50
 
 
 @dataclass(frozen=True)

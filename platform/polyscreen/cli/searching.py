@@ -96,7 +96,7 @@ def show(polymer: str, output: Output) -> None:
 @result_options
 def sql(query: str, write: bool, timeout: float, output: Output) -> None:
     """Run one SQL statement, read-only unless asked otherwise."""
-    from polyscreen.screening.searching import run_sql
+    from polyscreen.screening.querying import run_sql
 
     table = run_sql(open_workspace(), query, write=write, seconds=timeout)
     if table.columns:

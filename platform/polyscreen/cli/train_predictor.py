@@ -8,8 +8,14 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from polyscreen.cli.filling import REJECTIONS_SHOWN
-from polyscreen.cli.output import SOME_REJECTED, Output, file_options, note, open_workspace
+from polyscreen.cli.output import (
+    REJECTIONS_SHOWN,
+    SOME_REJECTED,
+    Output,
+    file_options,
+    note,
+    open_workspace,
+)
 from polyscreen.errors import InvalidInput
 
 if TYPE_CHECKING:

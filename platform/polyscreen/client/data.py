@@ -8,7 +8,7 @@ import pandas as pd
 
 from polyscreen.client.frames import Folder, as_frame, log, working
 from polyscreen.properties.registry import new_property
-from polyscreen.screening import measurements
+from polyscreen.screening import datasets, measurements
 from polyscreen.screening.workspace import Workspace
 from polyscreen.sources.datasets import find_dataset
 from polyscreen.sources.measurements import Rejected
@@ -47,7 +47,7 @@ class Data:
         self, name: str, *, accept_non_commercial: bool = False, train_on_raw: bool = False
     ) -> pd.DataFrame:
         with working(name) as progress:
-            tally = measurements.fetch_dataset(
+            tally = datasets.fetch_dataset(
                 self._workspace,
                 find_dataset(name),
                 accept_non_commercial=accept_non_commercial,
@@ -57,4 +57,4 @@ class Data:
         return as_frame(tally.table())
 
     def list(self) -> pd.DataFrame:
-        return as_frame(measurements.list_datasets())
+        return as_frame(datasets.list_datasets())

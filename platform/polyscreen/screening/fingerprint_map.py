@@ -1,6 +1,5 @@
 """A UMAP map of the fingerprints: fitted on a sample, and kept until the database has grown."""
 
-import hashlib
 import io
 import subprocess
 import sys
@@ -45,7 +44,7 @@ def layout_file(workspace: Workspace) -> Path:
     last = samples.last_id(db)
     size = int(np.log(max(last, 1)) / np.log(GROWTH_BEFORE_REFIT))
     model = find_model(db, "active")
-    database = hashlib.sha256((settings.database_url or "").encode()).hexdigest()[:12]
+    database = settings.database_tag
     # When the model was registered tells a database from an earlier one at the same address.
     name = f"{database}-{model.encoder_digest[:12]}-{model.added:%Y%m%d%H%M%S}-{size}.npy"
     return settings.home / "maps" / name

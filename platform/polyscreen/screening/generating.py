@@ -1,6 +1,7 @@
 """Generating hypothetical polymers, into the database or as a stream."""
 
 import contextlib
+import logging
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
@@ -28,6 +29,8 @@ from polyscreen.sources.table import read_polymers
 from polyscreen.store import chunks, jobs
 from polyscreen.store.jobs import Job
 from polyscreen.store.polymers import collection_members
+
+log = logging.getLogger(__name__)
 
 # A file, a collection's name, or structures; by default the catalogue.
 Parents = str | Path | list[str] | None
@@ -119,7 +122,11 @@ def _parents(workspace: Workspace, source: Parents) -> Iterable[str]:
         yield from source
     elif is_file(source):
         for row in read_polymers(source):
-            with contextlib.suppress(InvalidPolymer):
+            try:
+                if row.error:
+                    raise InvalidPolymer(row.error)
                 yield read_polymer(workspace, row.text).psmiles
+            except InvalidPolymer as error:
+                log.warning("Line %d gives no fragments: %s", row.line, error)
     else:
         yield from collection_members(workspace.db, str(source), MOST_PARENTS + 1)

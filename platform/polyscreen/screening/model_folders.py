@@ -1,7 +1,6 @@
 """Finding a model's folders on this machine, and running it."""
 
 import functools
-import hashlib
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -84,8 +83,7 @@ def folders_of(workspace: Workspace, model: Model) -> ModelFolders:
 
 
 def _active_marker(settings: Settings) -> Path:
-    database = hashlib.sha256((settings.database_url or "").encode()).hexdigest()[:12]
-    return settings.home / "models" / f"active-{database}"
+    return settings.home / "models" / f"active-{settings.database_tag}"
 
 
 def _on_disk(settings: Settings, wanted: str) -> Path | None:

@@ -1,22 +1,20 @@
-"""Running a search, and a user's own SQL."""
+"""Running a search."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
 from polyscreen.screening.search import Search
 from polyscreen.screening.search_planning import PatternTest, Plan, plan_search
 from polyscreen.screening.table import Table
 from polyscreen.screening.workspace import Workspace
-from polyscreen.store import conditions, lookups
+from polyscreen.store import conditions
 from polyscreen.store.connection import Connection
 from polyscreen.store.models import find_model
 from polyscreen.store.search import Query, exclusions, results, stream
 
 # A diverse pick is made among this many of the best matches for each polymer picked.
 POOL_PER_PICK = 50
-SQL_SECONDS = 600
 
 
 def search(workspace: Workspace, wanted: Search) -> Table:
@@ -44,26 +42,6 @@ def final_query(workspace: Workspace, wanted: Search, plan: Plan) -> Query:
     if wanted.diverse:
         query = _among(query, "diverse pick", _diverse(workspace.db, query, wanted.diverse))
     return query
-
-
-def run_sql(
-    workspace: Workspace,
-    statement: str,
-    parameters: Sequence[Any] | None = None,
-    *,
-    write: bool = False,
-    seconds: float = SQL_SECONDS,
-) -> Table:
-    """One statement, read-only unless asked otherwise. A write is committed after the last row."""
-
-    def columns_then_rows() -> Iterator[Any]:
-        db = workspace.db
-        with lookups.users_statement(db, statement, parameters, write, seconds) as (columns, rows):
-            yield columns
-            yield from rows
-
-    result = columns_then_rows()
-    return Table(next(result), result)
 
 
 def _why_empty(db: Connection, plan: Plan) -> Iterator[str]:

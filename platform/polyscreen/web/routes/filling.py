@@ -7,7 +7,16 @@ from fastapi.responses import FileResponse
 from pydantic import Field
 
 from polyscreen.errors import InvalidInput
-from polyscreen.screening import generating, jobs, loading, measurements, models, stack
+from polyscreen.screening import (
+    datasets,
+    generating,
+    jobs,
+    loading,
+    measurements,
+    models,
+    stack,
+    switching,
+)
 from polyscreen.screening.workspace import Workspace
 from polyscreen.sources.datasets import find_dataset
 from polyscreen.sources.measurements import Rejected
@@ -194,19 +203,19 @@ def use_model(
     request: Request, workspace: Lent, model: Id | Literal["previous", "shipped"]
 ) -> JobStatus:
     """Start switching to a listed model. Only the command line takes a folder."""
-    return _started(request, workspace, loading.use_model(workspace, str(model), queue=True))
+    return _started(request, workspace, switching.use_model(workspace, str(model), queue=True))
 
 
 @router.get("/datasets")
 def list_datasets() -> Rows:
     """List the public data sets, with their properties and terms."""
-    return rows_of(measurements.list_datasets())
+    return rows_of(datasets.list_datasets())
 
 
 @router.post("/datasets/{name}/fetch")
 def fetch_dataset(workspace: Lent, name: str, body: Consent) -> Rows:
     """Download a public data set from its publisher, and store it."""
-    tally = measurements.fetch_dataset(workspace, find_dataset(name), **body.model_dump())
+    tally = datasets.fetch_dataset(workspace, find_dataset(name), **body.model_dump())
     return rows_of(tally.table())
 
 
