@@ -70,6 +70,7 @@ def test_a_pattern_splits_the_database_as_matching_atoms_does(db, everything, sm
 @pytest.mark.parametrize("ignore_domain", [True, False])
 def test_pareto_front(db, everything, goals, ignore_domain, monkeypatch):
     monkeypatch.setattr("polyscreen.store.pareto.SAMPLE_ROWS", 50)
+    monkeypatch.setattr("polyscreen.store.search.IDS_AT_ONCE", 100)
     points = (everything[list(goals)] * list(goals.values())).to_numpy()
     inside = (
         everything.tg_in_domain & everything.band_gap_bulk_in_domain
@@ -79,6 +80,19 @@ def test_pareto_front(db, everything, goals, ignore_domain, monkeypatch):
     texts = [f"{key}:{'max' if sign > 0 else 'min'}" for key, sign in goals.items()]
     found = db.search(pareto=texts, ignore_domain=ignore_domain)
     assert set(found.id) == set(everything.index[~beaten])
+
+
+def test_a_front_of_three_goals_combines_with_the_other_options(db, monkeypatch):
+    goals = "tg,band_gap_bulk,heavy_atoms"
+    near = set(db.search(near="PET", limit=30).id)
+    assert set() < set(db.search(near="PET", limit=30, pareto=goals).id) < near
+    assert db.search(
+        pareto=goals, sort="density", ignore_domain=True
+    ).density.is_monotonic_decreasing
+    assert db.search("tg > 5000", pareto=goals, contains="C=O").empty
+    monkeypatch.setattr("polyscreen.screening.trade_offs.MOST_COMPARISONS", 100)
+    with pytest.raises(InvalidInput, match="fewer goals"):
+        db.search(pareto=goals)
 
 
 def test_neighbours_agree_in_every_face(db, cli):

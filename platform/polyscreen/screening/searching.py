@@ -39,6 +39,13 @@ def final_query(workspace: Workspace, wanted: Search, plan: Plan) -> Query:
         query = replace(query, limit=max(wanted.limit or 0, POOL_PER_PICK * wanted.diverse))
     if tests:
         query = _among(query, "substructures", _matching(workspace.db, query, tests))
+    if len(query.pareto) > 2:
+        from polyscreen.screening.trade_offs import pareto_front
+
+        front = pareto_front(workspace.db, query)
+        query = _among(
+            replace(query, pareto=(), sort=query.sort or query.pareto[0]), "front", front
+        )
     if wanted.diverse:
         query = _among(query, "diverse pick", _diverse(workspace.db, query, wanted.diverse))
     return query
@@ -52,7 +59,7 @@ def _why_empty(db: Connection, plan: Plan) -> Iterator[str]:
     if excluded:
         worst = max(excluded, key=excluded.__getitem__)
         yield f"Nothing matches. `{worst}` excludes the most: {excluded[worst]:,} of {total:,}."
-    if plan.tests and db.execute(replace(plan.query, limit=1).statement()).rowcount:
+    if plan.tests and db.execute(replace(plan.query, limit=1, pareto=()).statement()).rowcount:
         labels = " and ".join(f"`{test.label}`" for test in plan.tests)
         yield f"Matched atom by atom, none of the remaining polymers passes {labels}."
 

@@ -1,20 +1,15 @@
-"""The steps from `matches` to `front`, the rows that no other beats on every goal.
+"""The steps from `matches` to `front`, the rows that no other beats on both of two goals.
 
-Higher is better in each `goal_<n>`. A row outside the domain cannot beat one inside. The front
-of a sample is found first, because few rows of the whole get past it.
+Higher is better in `goal_0` and `goal_1`. A row outside the domain cannot beat one inside. The
+front of a sample is found first, because few rows of the whole get past it.
 """
 
 SAMPLE_ROWS = 10_000
 
 
-def pareto_steps(count: int) -> list[str]:
-    goals = [f"goal_{number}" for number in range(count)]
-    defined = " AND ".join(f"{goal} IS NOT NULL" for goal in goals)
-    return _by_sorting(defined) if count == 2 else _by_comparing(goals, defined)
-
-
-def _by_sorting(defined: str) -> list[str]:
+def pareto_steps() -> list[str]:
     """In order of the first goal, a row is beaten if an earlier one is as good in the second."""
+    defined = "goal_0 IS NOT NULL AND goal_1 IS NOT NULL"
     window = (
         "WINDOW earlier AS (ORDER BY goal_0 DESC, goal_1 DESC"
         " GROUPS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)"
@@ -36,26 +31,4 @@ def _by_sorting(defined: str) -> list[str]:
     {window}) ranked
   WHERE (goal_1 <= CASE WHEN goal_domain THEN best_in_domain ELSE best END) IS NOT true
 )""",
-    ]
-
-
-def _by_comparing(goals: list[str], defined: str) -> list[str]:
-    as_good = " AND ".join(f"b.{goal} >= a.{goal}" for goal in [*goals, "goal_domain"])
-    better = " OR ".join(f"b.{goal} > a.{goal}" for goal in goals)
-    # All-rounders come first, so that most rows are beaten within a few comparisons.
-    ranks = " * ".join(f"cume_dist() OVER (ORDER BY {goal})" for goal in goals)
-    order = f"ORDER BY goal_domain DESC, {ranks} DESC"
-
-    def unbeaten(name: str, rows: str, rivals: str) -> str:
-        return (
-            f"{name} AS MATERIALIZED (SELECT * FROM {rows} a WHERE {defined}\n"
-            f"  AND NOT EXISTS (SELECT FROM {rivals} b WHERE {as_good} AND ({better}))\n  {order})"
-        )
-
-    return [
-        f"sample AS MATERIALIZED (SELECT * FROM (SELECT * FROM matches WHERE {defined}"
-        f" LIMIT {SAMPLE_ROWS}) first\n  {order})",
-        unbeaten("leaders", "sample", "sample"),
-        unbeaten("survivors", "matches", "leaders"),
-        unbeaten("front", "survivors", "survivors"),
     ]

@@ -53,13 +53,13 @@ def select(db: Connection, expressions: Sequence[str], where: str) -> list[tuple
 
 
 def last_id(db: Connection) -> int:
-    return int(scalar(db, "SELECT coalesce(max(id), 0) FROM candidates"))
+    return int(scalar(db, "SELECT coalesce(max(id), 0) FROM store.polymers"))
 
 
 def contents_version(db: Connection) -> tuple[Any, ...]:
     """Changes when polymers are added or another model answers."""
     (row,) = db.execute(
-        "SELECT predictor_id, canonical_version, (SELECT max(id) FROM candidates),"
+        "SELECT predictor_id, canonical_version, (SELECT max(id) FROM store.polymers),"
         " (SELECT sum(added) FROM store.jobs) FROM store.state",
         prepare=False,
     )

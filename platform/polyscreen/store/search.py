@@ -9,9 +9,10 @@ from psycopg import sql
 from polyscreen.store.conditions import column
 from polyscreen.store.connection import Connection
 from polyscreen.store.pareto import pareto_steps
-from polyscreen.store.samples import share_passing
+from polyscreen.store.samples import last_id, share_passing
 
 SORTABLE_TRAITS = ("sa_score", "heavy_atoms")
+IDS_AT_ONCE = 2_000_000
 SHORTLIST_PER_ROW = 200
 LONGEST_SHORTLIST = 40_000
 RAREST_SHORTLISTED = 0.01  # with filters that pass fewer, it is quicker to filter first
@@ -30,7 +31,7 @@ class Query:
     outputs: Mapping[str, str] = field(default_factory=dict)  # column -> expression
     in_domain: str = "true"  # ranks before the goals
     sort: Goal | None = None
-    pareto: Sequence[Goal] = ()
+    pareto: Sequence[Goal] = ()  # a statement takes two; for more, see `goal_arrays`
     target: Sequence[float] | None = None  # a fingerprint
     distance: str | None = None  # or else an expression
     limit: int | None = None
@@ -49,13 +50,18 @@ class Query:
     def columns(self) -> list[str]:
         return ["id", "psmiles", "name", *(["distance"] if self.near else []), *self.outputs]
 
-    def statement(self) -> str:
-        limit = "" if self.limit is None else f" LIMIT {self.limit:d}"
-        order = self._order()
+    @property
+    def _limit(self) -> str:
+        return "" if self.limit is None else f" LIMIT {self.limit:d}"
+
+    def first_step(self) -> str:
         kept = "MATERIALIZED" if self.near else "NOT MATERIALIZED"
-        steps = [f"matches AS {kept} (\n  {self._matches(limit)}\n)"]
+        return f"matches AS {kept} (\n  {self._matches(self._limit)}\n)"
+
+    def statement(self) -> str:
+        limit, order, steps = self._limit, self._order(), [self.first_step()]
         if self.pareto:
-            steps += pareto_steps(len(self.pareto))
+            steps += pareto_steps()
         # Rank on the predictions alone; names and structures are joined to the chosen rows only.
         ranked = "front" if self.pareto else "matches"
         steps.append(f"chosen AS (SELECT * FROM {ranked} ORDER BY {order}{limit})")
@@ -140,6 +146,22 @@ def results(db: Connection, query: Query) -> Iterator[tuple[Any, ...]]:
 def stream(db: Connection, statement: str) -> Iterator[tuple[Any, ...]]:
     """Rows as they arrive. The connection is busy until the last is read."""
     yield from db.cursor().stream(statement, size=1000)
+
+
+def goal_arrays(db: Connection, query: Query) -> Iterator[tuple[bytes, ...]]:
+    """The matches' ids, domain flags and Pareto goals, as binary float8 arrays, in blocks."""
+    columns = ["id", "goal_domain::int", *(f"goal_{n}" for n in range(len(query.pareto)))]
+    arrays = ", ".join(f"array_send(array_agg({name}::float8))" for name in columns)
+    defined = " AND ".join(f"{name} IS NOT NULL" for name in columns[2:])
+    last = last_id(db)
+    step = last + 1 if query.near else IDS_AT_ONCE
+    for first in range(0, last + 1, step):
+        yield from db.execute(
+            f"WITH {query.first_step()} SELECT {arrays} FROM matches"
+            f" WHERE {defined} AND id >= {first} AND id < {first + step} HAVING count(*) > 0",
+            binary=True,
+            prepare=False,
+        )
 
 
 def exclusions(db: Connection, conditions: Mapping[str, str]) -> tuple[int, dict[str, int]]:

@@ -45,6 +45,13 @@ def from_halfvec(data: bytes) -> Array:
     return np.frombuffer(data, ">f2", offset=4).astype(np.float32)
 
 
+def from_float_array(data: bytes) -> Array:
+    """A `float8[]` of one dimension and no nulls. Each value follows its size."""
+    return np.frombuffer(data, [("size", ">i4"), ("value", ">f8")], offset=20)["value"].astype(
+        float
+    )
+
+
 def unpredicted(db: Connection, model: Model, first: int, last: int) -> dict[int, str]:
     """The polymers in a range of ids that lack this model's predictions."""
     rows = db.execute(
