@@ -48,6 +48,11 @@ def parse_polymer(text: str, lookup: Lookup | None = None) -> Polymer:
     return _homopolymer(text)
 
 
+def from_key(key: str) -> Polymer:
+    """The polymer of a stored key. A homopolymer's needs no chemistry."""
+    return parse_polymer(key) if "{" in key else Polymer(key, ((key, 1.0),))
+
+
 def sweep(a: str, b: str, steps: int = 11, lookup: Lookup | None = None) -> list[Polymer]:
     """`steps` polymers from pure `a` to pure `b`: the i-th has i / (steps - 1) of `b`, by mole."""
     if not 2 <= steps <= MAX_STEPS:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from polyscreen.chemistry.canonical import CANONICAL_VERSION
-from polyscreen.chemistry.polymer import parse_polymer
+from polyscreen.chemistry.polymer import from_key
 from polyscreen.errors import InvalidInput
 from polyscreen.models.folder import digest, model_files
 from polyscreen.properties.registry import PROPERTIES
@@ -53,7 +53,7 @@ def refill(workspace: Workspace, model: Model, first_id: int, last_id: int) -> i
         fingerprints = vectors.read_fingerprints(db, model, list(missing))
         if unencoded := [polymer for polymer in missing if polymer not in fingerprints]:
             encoded = folders.fingerprints(
-                [parse_polymer(missing[polymer]).composition for polymer in unencoded]
+                [from_key(missing[polymer]).composition for polymer in unencoded]
             )
             vectors.write_fingerprints(db, model, unencoded, encoded)
             fingerprints.update(zip(unencoded, encoded, strict=True))
