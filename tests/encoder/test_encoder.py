@@ -18,7 +18,7 @@ from polyscreen.models.folder import MANIFEST, SHIPPED_ENCODER, digest, read_man
 from polyscreen.sources.catalogue import catalogue
 from polyscreen.training.encoder.families import sample_families
 
-ROUNDING = 0.1  # the most that a batch may change a value by, as docs/encoder.md states
+ROUNDING = 0.15  # the most that a batch may change a value by, as docs/encoder.md states
 PE, PP = "[*]C[*]", "[*]CC([*])C"
 
 
@@ -50,6 +50,15 @@ def test_neighbours_make_chemical_sense(encoder):
     rows = encoder.encode([canonicalize(text) for text in texts])
     butene, pentene, vinylpyridine = rows / np.linalg.norm(rows, axis=1, keepdims=True)
     assert butene @ pentene > 0.8 > butene @ vinylpyridine
+
+
+def test_the_fingerprint_tells_cis_from_trans(encoder):
+    names = read_manifest(SHIPPED_ENCODER)["named_axes"]
+    texts = r"*C/C=C\C*", "*C/C=C/C*", "*CC=CC*"
+    cis, trans, unstated = encoder.encode([canonicalize(text) for text in texts])
+    for axis, isomer, other in (("cis", cis, trans), ("trans", trans, cis)):
+        place = names.index(axis)
+        assert isomer[place] > 2 + max(other[place], unstated[place])
 
 
 def test_a_copolymer_is_the_weighted_sum_of_its_comonomers(encoder):

@@ -59,7 +59,9 @@ def paper(examples: Examples, tune: bool, rng: np.random.Generator) -> tuple[Net
     folds = rng.permutation(examples.families.max() + 1)[examples.families[rows]] % FOLDS
     if len(np.unique(folds[~for_meta])) < FOLDS:
         folds = np.cumsum(~for_meta) % FOLDS
-    settings = settings_for(len(series.values), _PAPER_PASSES)
+    settings = settings_for(len(series.values), _PAPER_PASSES)._replace(
+        dropout=0.15, weight_decay=1
+    )
     if tune:
         data = inputs[~for_meta], targets[~for_meta], weights[~for_meta]
         settings = tune_settings(*data, folds[~for_meta] == 0, settings, rng)
