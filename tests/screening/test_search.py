@@ -175,6 +175,9 @@ def test_shown_sql_runs_in_psql(catalogue_workspace, server, cli):
 
 def test_mistakes_are_explained(db, cli):
     assert "`tg > 5000` excludes the most" in cli("search", "band_gap_bulk > 1", "tg > 5000").err
+    assert (
+        "`lacks [#6]` excludes all" in cli("search", "--contains", "ester", "--lacks", "[#6]").err
+    )
     assert "band_gap_bulk" in cli("search", "band_gap_blk > 1", status=2).err
     assert "no predictions" in cli("search", "yield_strength > 1", status=2).err
     assert "ambiguous" in cli("similar", "PVA", status=1).err

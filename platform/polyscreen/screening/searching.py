@@ -52,6 +52,10 @@ def final_query(workspace: Workspace, wanted: Search, plan: Plan) -> Query:
 
 
 def _why_empty(db: Connection, plan: Plan) -> Iterator[str]:
+    if plan.tests and db.execute(Query(plan.query.conditions, limit=1).statement()).rowcount:
+        labels = " and ".join(f"`{test.label}`" for test in plan.tests)
+        yield f"Nothing matches. Atom by atom, {labels} excludes all that the other filters leave."
+        return
     total, excluded = exclusions(db, plan.query.conditions)
     if not total:
         yield "The database is empty. Fill it with `polyscreen demo` or `polyscreen load`."
@@ -59,9 +63,6 @@ def _why_empty(db: Connection, plan: Plan) -> Iterator[str]:
     if excluded:
         worst = max(excluded, key=excluded.__getitem__)
         yield f"Nothing matches. `{worst}` excludes the most: {excluded[worst]:,} of {total:,}."
-    if plan.tests and db.execute(replace(plan.query, limit=1, pareto=()).statement()).rowcount:
-        labels = " and ".join(f"`{test.label}`" for test in plan.tests)
-        yield f"Matched atom by atom, none of the remaining polymers passes {labels}."
 
 
 def _among(query: Query, label: str, ids: list[int]) -> Query:

@@ -174,9 +174,9 @@ def exclusions(db: Connection, conditions: Mapping[str, str]) -> tuple[int, dict
 
 
 def spreads(db: Connection, expressions: Sequence[str]) -> list[float]:
-    """The standard deviation of each expression, over the first 50,000 candidates."""
+    """The standard deviation of each expression, over the first 20,000 candidates."""
     selected = ", ".join(f"stddev({expression})" for expression in expressions)
     (row,) = db.execute(
-        f"SELECT {selected} FROM (SELECT * FROM candidates ORDER BY id LIMIT 50000) c"
+        f"SELECT {selected} FROM (SELECT * FROM candidates ORDER BY id LIMIT 20000) c"
     )
     return [spread or 1.0 for spread in row]
