@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from polyscreen.store.connection import Connection, lock
+from polyscreen.store.connection import Connection, lock, scalar
 from polyscreen.store.models import Model
 from polyscreen.store.vectors import from_halfvec
 
@@ -22,11 +22,15 @@ def refresh_indexes(db: Connection, model: Model, fewest_rows: int = FEWEST_ROWS
     """Update the planner's statistics, and sketch each partition that is new or has grown."""
     _analyze_changed_tables(db)
     partitions = db.execute(
-        "SELECT split_part(relname, '_', 3)::bigint, reltuples::bigint FROM pg_inherits"
-        " JOIN pg_class ON oid = inhrelid WHERE inhparent = %s::regclass",
-        [f"store.{model.fingerprints}"],
+        "SELECT split_part(relname, '_', 3)::bigint FROM pg_inherits JOIN pg_class"
+        " ON oid = inhrelid WHERE inhparent = %s::regclass"
+        " EXCEPT SELECT part FROM store.sketch_tables"  # those too full to grow enough
+        " WHERE encoder_id = %s AND rows_when_built * %s > store.partition_size()",
+        [f"store.{model.fingerprints}", model.encoder_id, GROWTH_BEFORE_REBUILD],
     ).fetchall()
-    for part, rows in partitions:
+    for (part,) in partitions:
+        # Counted, as a vacuum in the middle of a write leaves the planner's estimate far too low.
+        rows = scalar(db, f"SELECT count(*) FROM store.{model.fingerprints}_{part}")
         if rows >= fewest_rows:
             with db.transaction():
                 lock(db, "sketches")
