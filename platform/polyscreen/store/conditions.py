@@ -59,8 +59,7 @@ def property_distance(targets: Iterable[tuple[Property, float, float]]) -> str:
     terms = []
     for about, value, spread in targets:
         target = math.log10(value) if about.scale == "log10" else value
-        gap = f"({on_own_scale(about)} - float8 '{target:.7g}')"
-        terms.append(f"{gap} * {gap} * {spread**-2:.4g}")  # a power takes several times as long
+        terms.append(f"(({on_own_scale(about)} - {target:.7g}) / {spread:.4g}) ^ 2")
     return f"sqrt({' + '.join(terms)})"
 
 
